@@ -1,0 +1,68 @@
+project('traceloom', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+app_id = 'io.github.traceloom.Traceloom'
+cc = meson.get_compiler('c')
+fs = import('fs')
+i18n = import('i18n')
+
+gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), include_type: 'system')
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'),
+                         include_type: 'system')
+build_gui = gtk_dep.found() and adwaita_dep.found()
+
+# Clusters have GLib 2.68, so the command-line tool alone asks for no more.
+glib_floor = build_gui ? '2.74' : '2.68'
+gobject_dep = dependency('gobject-2.0', version: '>= ' + glib_floor, include_type: 'system')
+gio_dep = dependency('gio-2.0', version: '>= ' + glib_floor, include_type: 'system')
+zlib_dep = dependency('zlib', include_type: 'system')
+cairo_dep = dependency('cairo', include_type: 'system')
+pango_dep = dependency('pangocairo', include_type: 'system')
+math_dep = cc.find_library('m', required: false)
+
+# Newer API is a compile error, and later deprecations stay quiet.
+core_args = ['-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68',
+             '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68']
+gui_args = ['-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+            '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+            '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+            '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+            '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+            '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2']
+
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-DG_LOG_DOMAIN="Traceloom"',
+  '-DGETTEXT_PACKAGE="traceloom"',
+  '-DTL_APP_ID="@0@"'.format(app_id),
+  '-DTL_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wfloat-conversion', '-Wformat=2', '-Wmissing-prototypes', '-Wold-style-definition',
+    '-Wpointer-arith', '-Wshadow', '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
+    # Callbacks have the parameters that GLib gives them.
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+subdir('src/model')
+subdir('src/formats')
+subdir('src/analysis')
+subdir('src/render')
+subdir('src/cli')
+
+if build_gui
+  gnome = import('gnome')
+  subdir('ui')
+  subdir('src/app')
+  subdir('data')
+  subdir('po')
+endif
+
+if get_option('tests')
+  subdir('tests')
+endif

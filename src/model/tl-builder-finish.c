@@ -1,0 +1,148 @@
+/* What can only be worked out once everything has been read. */
+
+#include "tl-builder-private.h"
+
+#include <glib/gi18n-lib.h>
+
+static int
+compare_tracks (gconstpointer a, gconstpointer b)
+{
+  const TlTrack *left = *(const TlTrack *const *) a, *right = *(const TlTrack *const *) b;
+
+  if (left->kind != right->kind)
+    return TL_COMPARE (left->kind, right->kind);
+  return TL_COMPARE (left->number, right->number);
+}
+
+static void
+link_tracks (TlTraceData *data)
+{
+  TlTrack *tracks = (TlTrack *) data->tracks->data;
+  g_autoptr (GPtrArray) sorted = g_ptr_array_sized_new (data->tracks->len);
+
+  for (guint i = 0; i < data->tracks->len; i++)
+    g_ptr_array_add (sorted, &tracks[i]);
+  g_ptr_array_sort (sorted, compare_tracks);
+
+  for (guint i = sorted->len; i-- > 0;)
+    {
+      TlTrack *track = g_ptr_array_index (sorted, i);
+      guint32 *first =
+          track->parent == TL_NONE ? &data->first_track : &tracks[track->parent].first_child;
+
+      track->next_sibling = *first;
+      *first = (guint32) (track - tracks);
+    }
+}
+
+static int
+compare_series (gconstpointer a, gconstpointer b)
+{
+  const TlSeries *left = a, *right = b;
+
+  if (left->track != right->track)
+    return TL_COMPARE (left->track, right->track);
+  return TL_COMPARE (left->index, right->index);
+}
+
+static void
+measure_heap (TlTraceData *data)
+{
+  TlHeap *heap = &data->heap;
+  GArray *tables = data->tables[TL_TABLE_BLOCKS];
+
+  heap->min_size_bytes = tables->len > 0 ? G_MAXINT64 : 0;
+  for (guint i = 0; i < tables->len; i++)
+    {
+      const TlColumn *rows = &g_array_index (tables, TlTable, i).rows;
+
+      heap->n_blocks += rows->n_rows;
+      for (gsize chunk = 0; chunk < tl_column_get_n_chunks (rows); chunk++)
+        {
+          heap->min_size_bytes =
+              MIN (heap->min_size_bytes, rows->chunks[chunk][TL_BLOCK_SIZE_BYTES].min);
+          heap->max_size_bytes =
+              MAX (heap->max_size_bytes, rows->chunks[chunk][TL_BLOCK_SIZE_BYTES].max);
+        }
+    }
+}
+
+/* Those of spans and allocations go first: the first metric is the one that views start with. */
+static guint
+prepend_derived_metrics (TlTraceData *data)
+{
+  gboolean has_spans = data->series[TL_SERIES_LANE]->len > 0;
+  gboolean has_heap = data->heap.n_blocks > 0 || data->heap.is_sampled;
+  const struct
+  {
+    gboolean applies;
+    TlMetric metric;
+  } derived[] = {
+    { has_spans,
+      { "time", _("Time"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_TIME, TL_METRIC_AUXILIARY } },
+      { has_spans,
+        { "calls", _("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
+                      TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY } },
+        { has_heap, { "allocated bytes", _("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 } },
+          { data->heap.has_lifetimes,
+            { "live bytes at peak", _("Live at Peak"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_PEAK,
+                                       0 } },
+            { data->heap.has_lifetimes,
+              { "live bytes at end", _("Live at End"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_END, 0 } },
+          };
+  guint n_derived = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (derived); i++)
+    if (derived[i].applies)
+      g_array_insert_vals (data->metrics, n_derived++, &derived[i].metric, 1);
+
+  return n_derived;
+}
+
+static void
+number_metrics (TlTraceData *data)
+{
+  g_autoptr (GHashTable) ids = g_hash_table_new (NULL, NULL);
+
+  for (guint i = prepend_derived_metrics (data); i < data->metrics->len; i++)
+    g_hash_table_insert (ids, (gpointer) g_array_index (data->metrics, TlMetric, i).name,
+                         GUINT_TO_POINTER (i));
+
+  for (guint i = 0; i < data->series[TL_SERIES_CHARGES]->len; i++)
+    {
+      TlSeries *charges = &g_array_index (data->series[TL_SERIES_CHARGES], TlSeries, i);
+
+      charges->index = GPOINTER_TO_UINT (g_hash_table_lookup (ids, charges->name));
+    }
+
+  for (guint i = 0; i < data->tables[TL_TABLE_VALUES]->len; i++)
+    {
+      TlTable *values = &g_array_index (data->tables[TL_TABLE_VALUES], TlTable, i);
+
+      values->metric = GPOINTER_TO_UINT (g_hash_table_lookup (ids, values->name));
+    }
+}
+
+TlTrace *
+tl_builder_finish (TlBuilder *self, GError **error)
+{
+  TlTraceData *data = self->data;
+
+  tl_builder_seal (self);
+  tl_builder_match_messages (self);
+  tl_builder_trace_live_curve (self);
+  if (!tl_builder_check (self, error))
+    return NULL;
+
+  data->contexts = tl_context_writer_finish (&self->contexts, &data->n_contexts);
+  for (guint32 i = 0; i < data->n_contexts; i++)
+    data->max_depth = MAX (data->max_depth, data->contexts[i].depth);
+
+  link_tracks (data);
+  for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)
+    g_array_sort (data->series[kind], compare_series);
+  measure_heap (data);
+  number_metrics (data);
+
+  return tl_trace_new_take (g_steal_pointer (&self->data));
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "tl-builder.h"
+#include "tl-trace-private.h"
+
+struct _TlBuilder
+{
+  TlTraceData *data;
+  TlStore *store; /* the first of data->stores */
+  TlContextWriter contexts;
+  GHashTable *track_ids;
+  GHashTable *warning_ids;
+  GPtrArray *series_writers;
+  GPtrArray *table_writers;
+  TlVector endpoints;
+};
+
+const char *tl_builder_intern (TlBuilder *self, const char *text);
+void tl_builder_add_metric (TlBuilder *self, const TlMetric *metric);
+TlSeriesWriter *tl_builder_add_series (TlBuilder *self,
+                                       TlSeriesKind kind,
+                                       guint32 track,
+                                       guint32 index,
+                                       const char *name);
+TlColumnWriter *tl_builder_add_table (TlBuilder *self,
+                                      TlTableKind kind,
+                                      guint32 track,
+                                      const char *name);
+
+/* Ends all writers, and moves what they wrote into `data`. */
+void tl_builder_seal (TlBuilder *self);
+
+/* Pairs the endpoints into data->messages, and warns of those left over. */
+void tl_builder_match_messages (TlBuilder *self);
+
+/* Merges the tracks' heap changes into the live curve, and finds its peak. */
+void tl_builder_trace_live_curve (TlBuilder *self);

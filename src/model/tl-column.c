@@ -1,0 +1,218 @@
+#include "tl-column.h"
+
+#include <string.h>
+
+#define MOST_FIELDS 16
+
+/* The tail doubles from one row, and must arrive at exactly one chunk. */
+G_STATIC_ASSERT ((TL_CHUNK_ROWS & (TL_CHUNK_ROWS - 1)) == 0);
+
+#define FOR_EACH_WIDTH(width_bytes, LOOP)                                                          \
+  switch (width_bytes)                                                                             \
+    {                                                                                              \
+    case 1:                                                                                        \
+      LOOP (guint8);                                                                               \
+      break;                                                                                       \
+    case 2:                                                                                        \
+      LOOP (guint16);                                                                              \
+      break;                                                                                       \
+    case 4:                                                                                        \
+      LOOP (guint32);                                                                              \
+      break;                                                                                       \
+    case 8:                                                                                        \
+      LOOP (guint64);                                                                              \
+      break;                                                                                       \
+    default:                                                                                       \
+      break;                                                                                       \
+    }
+
+static guint32
+width_for (guint64 range)
+{
+  if (range == 0)
+    return 0;
+  if (range <= G_MAXUINT8)
+    return 1;
+  if (range <= G_MAXUINT16)
+    return 2;
+  return range <= G_MAXUINT32 ? 4 : 8;
+}
+
+static TlChunkField
+measure_field (const gint64 *values, gsize stride, gsize n_rows)
+{
+  gint64 min = values[0];
+  gint64 max = values[0];
+
+  for (gsize i = 1; i < n_rows; i++)
+    {
+      min = MIN (min, values[i * stride]);
+      max = MAX (max, values[i * stride]);
+    }
+
+  return (TlChunkField){ min, max, 0, width_for ((guint64) max - (guint64) min) };
+}
+
+static void
+pack_field (const TlChunkField *field,
+            const gint64 *values,
+            gsize stride,
+            gsize n_rows,
+            gpointer packed)
+{
+  guint64 base = (guint64) field->min;
+
+#define PACK(Type)                                                                                 \
+  for (gsize i = 0; i < n_rows; i++)                                                               \
+  ((Type *) packed)[i] = (Type) ((guint64) values[i * stride] - base)
+
+  FOR_EACH_WIDTH (field->width_bytes, PACK)
+#undef PACK
+}
+
+static const TlChunkField *
+seal_tail (const TlColumnWriter *self)
+{
+  TlChunkField fields[MOST_FIELDS];
+  const gint64 *rows = self->tail.data;
+  gsize size_bytes = self->n_fields * sizeof (TlChunkField);
+  guint8 *chunk;
+
+  for (guint f = 0; f < self->n_fields; f++)
+    {
+      fields[f] = measure_field (rows + f, self->n_fields, self->tail.length);
+      fields[f].offset_bytes = (guint32) size_bytes;
+      size_bytes += (fields[f].width_bytes * self->tail.length + 7) & ~(gsize) 7;
+    }
+
+  chunk = tl_store_alloc (self->store, size_bytes);
+  if (chunk == NULL)
+    return NULL;
+
+  memcpy (chunk, fields, self->n_fields * sizeof (TlChunkField));
+  for (guint f = 0; f < self->n_fields; f++)
+    pack_field (&fields[f], rows + f, self->n_fields, self->tail.length,
+                chunk + fields[f].offset_bytes);
+
+  return (const TlChunkField *) chunk;
+}
+
+void
+tl_column_read (const TlColumn *self, guint64 first_row, guint n_rows, guint field, gint64 *values)
+{
+  const TlChunkField *chunk = self->chunks[first_row / TL_CHUNK_ROWS];
+  gconstpointer packed = (const guint8 *) chunk + chunk[field].offset_bytes;
+  guint64 base = (guint64) chunk[field].min;
+  gsize first = first_row % TL_CHUNK_ROWS;
+
+#define UNPACK(Type)                                                                               \
+  for (gsize i = 0; i < n_rows; i++)                                                               \
+  values[i] = (gint64) (base + ((const Type *) packed)[first + i])
+
+  if (chunk[field].width_bytes == 0)
+    for (gsize i = 0; i < n_rows; i++)
+      values[i] = (gint64) base;
+
+  FOR_EACH_WIDTH (chunk[field].width_bytes, UNPACK)
+#undef UNPACK
+}
+
+guint64
+tl_column_search (const TlColumn *self, guint field, gint64 value)
+{
+  guint64 low = 0;
+  guint64 high = self->n_rows;
+
+  while (low < high)
+    {
+      guint64 middle = low + (high - low) / 2;
+
+      if (tl_column_get (self, middle, field) < value)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+gint64
+tl_column_pack_real (double value)
+{
+  gint64 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
+double
+tl_column_unpack_real (gint64 bits)
+{
+  double value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+void
+tl_column_writer_init (TlColumnWriter *self, TlStore *store, guint n_fields)
+{
+  g_assert (n_fields > 0 && n_fields <= MOST_FIELDS);
+
+  *self = (TlColumnWriter){ .store = store, .n_fields = n_fields };
+}
+
+void
+tl_column_writer_clear (TlColumnWriter *self)
+{
+  tl_vector_clear (&self->chunks);
+  tl_vector_clear (&self->tail);
+}
+
+gboolean
+tl_column_writer_make_room (TlColumnWriter *self)
+{
+  if (tl_store_has_failed (self->store))
+    return FALSE;
+
+  if (self->tail.length < TL_CHUNK_ROWS)
+    {
+      if (tl_vector_reserve (&self->tail, self->n_fields * sizeof (gint64), 1))
+        return TRUE;
+    }
+  else
+    {
+      const TlChunkField *chunk = seal_tail (self);
+      gconstpointer *slot = chunk != NULL ? tl_vector_push (&self->chunks, gconstpointer) : NULL;
+
+      if (slot != NULL)
+        {
+          *slot = chunk;
+          self->tail.length = 0;
+          return TRUE;
+        }
+    }
+
+  tl_store_fail (self->store);
+  return FALSE;
+}
+
+TlColumn
+tl_column_writer_snapshot (const TlColumnWriter *self)
+{
+  gsize n_sealed = self->chunks.length;
+  const TlChunkField **chunks;
+
+  if (self->n_rows == 0 || tl_store_has_failed (self->store))
+    return (TlColumn){ 0 };
+
+  chunks = tl_store_alloc (self->store, (n_sealed + 1) * sizeof (gpointer));
+  if (chunks == NULL)
+    return (TlColumn){ 0 };
+
+  for (gsize i = 0; i < n_sealed; i++)
+    chunks[i] = tl_vector_at (&self->chunks, gconstpointer, i);
+  chunks[n_sealed] = seal_tail (self);
+
+  return chunks[n_sealed] != NULL ? (TlColumn){ chunks, self->n_rows } : (TlColumn){ 0 };
+}

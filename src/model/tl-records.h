@@ -1,0 +1,202 @@
+#pragma once
+
+/* The plain values that a trace is made of. Strings are valid UTF-8 and belong to the trace. */
+
+#include "tl-series.h"
+
+typedef enum
+{
+  TL_TRACK_PROCESS, /* a rank or node */
+  TL_TRACK_THREAD,  /* counts as a location */
+} TlTrackKind;
+
+typedef struct
+{
+  const char *name;
+  TlTrackKind kind;
+  guint64 number; /* identifies it among its siblings of one kind, and orders them */
+  guint32 parent; /* these three are TL_NONE where there is none */
+  guint32 first_child;
+  guint32 next_sibling;
+} TlTrack;
+
+typedef enum
+{
+  TL_UNIT_NONE,
+  TL_UNIT_NANOSECONDS,
+  TL_UNIT_MICROSECONDS,
+  TL_UNIT_BYTES,
+} TlUnit;
+
+/* Where a metric's values come from. */
+typedef enum
+{
+  TL_METRIC_SPAN_TIME,
+  TL_METRIC_SPAN_COUNT,
+  TL_METRIC_ALLOCATED,
+  TL_METRIC_LIVE_AT_PEAK,
+  TL_METRIC_LIVE_AT_END,
+  TL_METRIC_CHARGED, /* charges, each spent at its instant */
+  TL_METRIC_ACCRUED, /* charges, each spent evenly since the one before */
+  TL_METRIC_STORED,  /* a table of values with no times */
+} TlMetricSource;
+
+typedef enum
+{
+  TL_METRIC_SELF_ONLY = 1 << 0, /* an inclusive value would mean nothing, as for calls */
+  TL_METRIC_AUXILIARY = 1 << 1, /* restates other data, so summaries leave it out */
+} TlMetricFlags;
+
+typedef struct
+{
+  const char *name;  /* the key for scripts; never translated */
+  const char *title; /* for people */
+  TlUnit unit;
+  TlMetricSource source;
+  TlMetricFlags flags;
+} TlMetric;
+
+typedef enum
+{
+  TL_TABLE_BLOCKS,       /* TlBlockField; named for the memory space; in order of death */
+  TL_TABLE_VALUES,       /* TlValueField; named for the metric */
+  TL_TABLE_HEAP_CHANGES, /* TlChangeField; in time order */
+  TL_N_TABLE_KINDS
+} TlTableKind;
+
+/* Rows of one track that are not read by time. */
+typedef struct
+{
+  TlTableKind kind;
+  guint32 track;
+  guint32 metric; /* of values */
+  const char *name;
+  TlColumn rows;
+  const guint32 *context_map; /* as in TlSeries */
+} TlTable;
+
+static inline guint32
+tl_table_map_context (const TlTable *self, gint64 context)
+{
+  return self->context_map != NULL ? self->context_map[context] : (guint32) context;
+}
+
+/* Clocks are coarse, so births and deaths are also numbered: (time, order) says which came first.
+ */
+typedef enum
+{
+  TL_BLOCK_BIRTH_NS,
+  TL_BLOCK_BIRTH_ORDER,
+  TL_BLOCK_LIFETIME_NS, /* or TL_STILL_LIVE, or TL_DEATH_NOT_RECORDED */
+  TL_BLOCK_LIFETIME_ORDER,
+  TL_BLOCK_PROMOTION_AGE_NS, /* or TL_NOT_PROMOTED */
+  TL_BLOCK_SIZE_BYTES,
+  TL_BLOCK_WEIGHT, /* it stands for this many times the heap's bytes_per_weight */
+  TL_BLOCK_CONTEXT,
+  TL_N_BLOCK_FIELDS
+} TlBlockField;
+
+#define TL_STILL_LIVE (-1) /* only such a block can be a leak */
+#define TL_DEATH_NOT_RECORDED (-2)
+#define TL_NOT_PROMOTED (-1)
+
+typedef enum
+{
+  TL_VALUE_CONTEXT,
+  TL_VALUE_SELF,    /* a real number */
+  TL_VALUE_CALLEES, /* a real number: the cost of callees that are listed elsewhere in the tree */
+  TL_N_VALUE_FIELDS
+} TlValueField;
+
+typedef enum
+{
+  TL_CHANGE_TIME_NS,
+  TL_CHANGE_ORDER,
+  TL_CHANGE_WEIGHT,
+  TL_N_CHANGE_FIELDS
+} TlChangeField;
+
+/* Such a row, unpacked: a birth, or with a negative weight a death. */
+typedef struct
+{
+  gint64 time_ns;
+  gint64 order;
+  gint64 weight;
+} TlHeapChange;
+
+static inline int
+tl_heap_change_compare (gconstpointer a, gconstpointer b)
+{
+  const TlHeapChange *left = a, *right = b;
+
+  return left->time_ns != right->time_ns ? TL_COMPARE (left->time_ns, right->time_ns)
+                                         : TL_COMPARE (left->order, right->order);
+}
+
+/* The fields of the message column, which is in order of sending. Clocks differ, so a message may
+ * arrive before it leaves. */
+typedef enum
+{
+  TL_MESSAGE_SEND_NS,
+  TL_MESSAGE_SEND_TRACK,
+  TL_MESSAGE_SEND_LANE,
+  TL_MESSAGE_RECEIVE_NS,
+  TL_MESSAGE_RECEIVE_TRACK,
+  TL_MESSAGE_RECEIVE_LANE,
+  TL_MESSAGE_SIZE_BYTES,
+  TL_MESSAGE_TAG,
+  TL_MESSAGE_COMMUNICATOR,
+  TL_N_MESSAGE_FIELDS
+} TlMessageField;
+
+/* What holds for all allocations together. */
+typedef struct
+{
+  guint64 n_blocks;
+  double bytes_per_weight;
+  gboolean is_sampled;
+  gint64 min_size_bytes;
+  gint64 max_size_bytes;
+  gboolean has_lifetimes; /* the rest needs this */
+  TlSeries live;          /* a counter, in weight */
+  gint64 peak_weight;
+  gint64 peak_ns;
+  gint64 peak_order;
+} TlHeap;
+
+/* A counter of which only statistics were recorded. */
+typedef struct
+{
+  guint32 track;
+  const char *name;
+  double count;
+  double min;
+  double max;
+  double sum;
+} TlTally;
+
+typedef struct
+{
+  guint32 track; /* TL_NONE for the whole trace */
+  const char *key;
+  const char *value;
+} TlProperty;
+
+#define TL_NO_OFFSET G_MAXUINT64
+
+/* Something that a reader skipped or repaired. */
+typedef struct
+{
+  const char *file; /* or NULL */
+  const char *message;
+  guint64 offset_bytes; /* of the first case, or TL_NO_OFFSET */
+  guint64 count;
+} TlWarning;
+
+/* Data that a trace can lack, and that a reader can tell the user how to record. */
+typedef enum
+{
+  TL_TOPIC_TIMES,
+  TL_TOPIC_ALLOCATIONS,
+  TL_N_TOPICS
+} TlTopic;

@@ -1,0 +1,240 @@
+#include "tl-series.h"
+
+#include "tl-series-private.h"
+
+/* Level 0 is the points themselves; the recursion here is as deep as the pyramid, 16 at most. */
+
+typedef struct
+{
+  const TlSeries *series;
+  gint64 begin_ns;
+  gint64 end_ns;
+  gint64 resolution_ns;
+  TlDigestFunc func;
+  gpointer user_data;
+} Visit;
+
+static inline guint32
+map_context (const TlSeries *self, gint64 context)
+{
+  return self->context_map != NULL ? self->context_map[context] : (guint32) context;
+}
+
+static inline const TlColumn *
+get_level (const TlSeries *self, guint level)
+{
+  return level == 0 ? &self->points : &self->levels[level - 1];
+}
+
+static inline TlDigest
+digest_of_point (const TlSeries *self, gint64 time_ns, gint64 value, gint64 context)
+{
+  gint64 end_ns = self->kind == TL_SERIES_LANE ? time_ns + value : time_ns;
+
+  return (TlDigest){ time_ns, end_ns, value, value, value, value, map_context (self, context), 1 };
+}
+
+/* Decodes up to TL_FAN_OUT rows of a level, which all have one parent. */
+static void
+read_digests (const TlSeries *self, guint level, guint64 first_row, guint n_rows, TlDigest *digests)
+{
+  gint64 fields[N_DIGEST_FIELDS][TL_FAN_OUT];
+  guint64 points_per_row = 1;
+
+  for (guint f = 0; f < (level == 0 ? (guint) N_POINT_FIELDS : (guint) N_DIGEST_FIELDS); f++)
+    tl_column_read (get_level (self, level), first_row, n_rows, f, fields[f]);
+
+  if (level == 0)
+    {
+      for (guint i = 0; i < n_rows; i++)
+        digests[i] = digest_of_point (self, fields[POINT_TIME][i], fields[POINT_VALUE][i],
+                                      fields[POINT_CONTEXT][i]);
+      return;
+    }
+
+  for (guint i = 0; i < level; i++)
+    points_per_row *= TL_FAN_OUT;
+
+  for (guint i = 0; i < n_rows; i++)
+    digests[i] = (TlDigest){
+      .begin_ns = fields[DIGEST_BEGIN][i],
+      .end_ns = fields[DIGEST_END][i],
+      .sum = fields[DIGEST_SUM][i],
+      .min = fields[DIGEST_MIN][i],
+      .max = fields[DIGEST_MAX][i],
+      .last = fields[DIGEST_LAST][i],
+      .context = map_context (self, fields[DIGEST_CONTEXT][i]),
+      .n_points = MIN (points_per_row, self->points.n_rows - (first_row + i) * points_per_row),
+    };
+}
+
+static void
+append_digest (TlDigest *total, const TlDigest *next)
+{
+  if (total->n_points == 0)
+    {
+      *total = *next;
+      return;
+    }
+
+  if (next->max > total->max)
+    {
+      total->max = next->max;
+      total->context = next->context;
+    }
+  total->end_ns = next->end_ns;
+  total->sum = tl_add_saturating (total->sum, next->sum);
+  total->min = MIN (total->min, next->min);
+  total->last = next->last;
+  total->n_points += next->n_points;
+}
+
+static void
+append_rows (const TlSeries *self, guint level, guint64 first_row, guint64 end_row, TlDigest *total)
+{
+  while (first_row < end_row)
+    {
+      TlDigest digests[TL_FAN_OUT];
+      guint n_rows = (guint) MIN (end_row - first_row, TL_FAN_OUT - first_row % TL_FAN_OUT);
+
+      read_digests (self, level, first_row, n_rows, digests);
+      for (guint i = 0; i < n_rows; i++)
+        append_digest (total, &digests[i]);
+      first_row += n_rows;
+    }
+}
+
+static void
+digest_range (const TlSeries *self,
+              guint level,
+              guint64 first_row,
+              guint64 end_row,
+              TlDigest *total)
+{
+  guint64 first_parent = (first_row + TL_FAN_OUT - 1) / TL_FAN_OUT;
+  guint64 end_parent = end_row / TL_FAN_OUT;
+
+  if (level == self->n_levels || first_parent >= end_parent)
+    {
+      append_rows (self, level, first_row, end_row, total);
+      return;
+    }
+
+  append_rows (self, level, first_row, first_parent * TL_FAN_OUT, total);
+  digest_range (self, level + 1, first_parent, end_parent, total);
+  append_rows (self, level, end_parent * TL_FAN_OUT, end_row, total);
+}
+
+static void
+visit_children (const Visit *visit, guint level, guint64 first_row)
+{
+  guint n_rows = (guint) MIN (TL_FAN_OUT, get_level (visit->series, level)->n_rows - first_row);
+  TlDigest digests[TL_FAN_OUT];
+
+  read_digests (visit->series, level, first_row, n_rows, digests);
+
+  for (guint i = 0; i < n_rows && digests[i].begin_ns <= visit->end_ns; i++)
+    {
+      const TlDigest *digest = &digests[i];
+      gboolean inside = digest->begin_ns >= visit->begin_ns && digest->end_ns <= visit->end_ns;
+
+      if (digest->end_ns < visit->begin_ns)
+        continue;
+
+      if (level == 0 || (inside && digest->end_ns - digest->begin_ns <= visit->resolution_ns))
+        visit->func (digest, visit->user_data);
+      else
+        visit_children (visit, level - 1, (first_row + i) * TL_FAN_OUT);
+    }
+}
+
+static void
+sum_points (const TlSeries *self,
+            guint64 first_row,
+            guint n_rows,
+            TlContextSumFunc func,
+            gpointer user_data)
+{
+  gint64 values[TL_CHUNK_ROWS];
+  gint64 contexts[TL_CHUNK_ROWS];
+
+  tl_column_read (&self->points, first_row, n_rows, POINT_VALUE, values);
+  tl_column_read (&self->points, first_row, n_rows, POINT_CONTEXT, contexts);
+  for (guint i = 0; i < n_rows; i++)
+    func (map_context (self, contexts[i]), 1, (double) values[i], user_data);
+}
+
+/* Returns FALSE if the chunk has no stored sums. */
+static gboolean
+sum_chunk (const TlSeries *self, guint64 chunk, TlContextSumFunc func, gpointer user_data)
+{
+  guint64 first, end;
+
+  if (chunk >= self->sum_ends.n_rows)
+    return FALSE;
+
+  first = chunk > 0 ? (guint64) tl_column_get (&self->sum_ends, chunk - 1, 0) : 0;
+  end = (guint64) tl_column_get (&self->sum_ends, chunk, 0);
+  for (guint64 row = first; row < end; row++)
+    func (map_context (self, tl_column_get (&self->sums, row, SUM_CONTEXT)),
+          (double) tl_column_get (&self->sums, row, SUM_COUNT),
+          (double) tl_column_get (&self->sums, row, SUM_VALUE), user_data);
+
+  return first < end;
+}
+
+TlPoint
+tl_series_get (const TlSeries *self, guint64 row)
+{
+  return (TlPoint){
+    .time_ns = tl_column_get (&self->points, row, POINT_TIME),
+    .value = tl_column_get (&self->points, row, POINT_VALUE),
+    .context = map_context (self, tl_column_get (&self->points, row, POINT_CONTEXT)),
+  };
+}
+
+guint64
+tl_series_search (const TlSeries *self, gint64 time_ns)
+{
+  return tl_column_search (&self->points, POINT_TIME, time_ns);
+}
+
+TlDigest
+tl_series_digest (const TlSeries *self, guint64 first_row, guint64 end_row)
+{
+  TlDigest total = { 0 };
+
+  digest_range (self, 0, first_row, end_row, &total);
+  return total;
+}
+
+void
+tl_series_visit (const TlSeries *self,
+                 gint64 begin_ns,
+                 gint64 end_ns,
+                 gint64 resolution_ns,
+                 TlDigestFunc func,
+                 gpointer user_data)
+{
+  Visit visit = { self, begin_ns, end_ns, resolution_ns, func, user_data };
+
+  if (self->points.n_rows > 0)
+    visit_children (&visit, self->n_levels, 0);
+}
+
+void
+tl_series_sum_by_context (const TlSeries *self,
+                          guint64 first_row,
+                          guint64 end_row,
+                          TlContextSumFunc func,
+                          gpointer user_data)
+{
+  while (first_row < end_row)
+    {
+      guint n_rows = (guint) MIN (end_row - first_row, TL_CHUNK_ROWS - first_row % TL_CHUNK_ROWS);
+
+      if (n_rows < TL_CHUNK_ROWS || !sum_chunk (self, first_row / TL_CHUNK_ROWS, func, user_data))
+        sum_points (self, first_row, n_rows, func, user_data);
+      first_row += n_rows;
+    }
+}

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "tl-column.h"
+#include "tl-time.h"
+
+/* A series is a column of (time, value, context) points in time order, with two summaries that
+ * make questions about it cost far less than its length:
+ *
+ * - A pyramid. Each row of a level digests TL_FAN_OUT rows of the level below. A painter descends
+ *   only while a digest is wider than a pixel, so a frame costs in proportion to pixels.
+ * - For each full chunk, its sums by context. A range's call tree reads those, and decodes only the
+ *   two chunks at the edges. */
+#define TL_FAN_OUT 16
+
+typedef enum
+{
+  TL_SERIES_LANE,    /* spans that do not overlap; the value is the duration */
+  TL_SERIES_BIRTHS,  /* allocations; the value is the weight */
+  TL_SERIES_COUNTER, /* readings, which hold until the next */
+  TL_SERIES_CHARGES, /* amounts of a metric, each spent in a context */
+  TL_N_SERIES_KINDS
+} TlSeriesKind;
+
+typedef struct
+{
+  TlSeriesKind kind;
+  guint32 track;
+  guint32 index;    /* a lane's number in its track; the metric of charges */
+  const char *name; /* of a counter, or of the metric of charges */
+
+  TlColumn points;
+  const TlColumn *levels;
+  guint n_levels;
+  TlColumn sums;
+  TlColumn sum_ends;
+  const guint32
+      *context_map; /* from the ids of the part that wrote it; NULL if they are the trace's */
+} TlSeries;
+
+typedef struct
+{
+  gint64 time_ns;
+  gint64 value;
+  guint32 context;
+} TlPoint;
+
+/* What a run of points comes to. */
+typedef struct
+{
+  gint64 begin_ns;
+  gint64 end_ns; /* the last point's time; in a lane, the last span's end */
+  gint64 sum;
+  gint64 min;
+  gint64 max;
+  gint64 last;
+  guint32 context; /* of the first point with the greatest value */
+  guint64 n_points;
+} TlDigest;
+
+typedef void (*TlDigestFunc) (const TlDigest *digest, gpointer user_data);
+typedef void (*TlContextSumFunc) (guint32 context, double count, double sum, gpointer user_data);
+
+static inline guint64
+tl_series_get_length (const TlSeries *self)
+{
+  return self->points.n_rows;
+}
+
+TlPoint tl_series_get (const TlSeries *self, guint64 row);
+
+/* The first row at or after `time_ns`, or the length. */
+guint64 tl_series_search (const TlSeries *self, gint64 time_ns);
+
+/* The exact digest of the rows from `first_row` up to `end_row`, in logarithmic time. */
+TlDigest tl_series_digest (const TlSeries *self, guint64 first_row, guint64 end_row);
+
+/* Reports, in time order, all that touches the closed interval from `begin_ns` to `end_ns`. A run
+ * of points that is no longer than `resolution_ns` may come as one digest; others come singly. */
+void tl_series_visit (const TlSeries *self,
+                      gint64 begin_ns,
+                      gint64 end_ns,
+                      gint64 resolution_ns,
+                      TlDigestFunc func,
+                      gpointer user_data);
+
+/* Reports the count and the sum of values of those rows by context. A context may come many times.
+ */
+void tl_series_sum_by_context (const TlSeries *self,
+                               guint64 first_row,
+                               guint64 end_row,
+                               TlContextSumFunc func,
+                               gpointer user_data);

@@ -1,0 +1,97 @@
+#include "tl-store.h"
+
+#include <string.h>
+
+/* Slabs start small because a trace of many files has a store for each. */
+#define FIRST_SLAB_BYTES ((gsize) 4 << 10)
+#define LARGEST_SLAB_BYTES ((gsize) 1 << 20)
+
+struct _TlStore
+{
+  GPtrArray *slabs;
+  guint8 *free_space;
+  gsize free_bytes;
+  gsize slab_bytes;
+  gboolean failed;
+};
+
+TlStore *
+tl_store_new (void)
+{
+  TlStore *self = g_atomic_rc_box_new0 (TlStore);
+
+  self->slabs = g_ptr_array_new_with_free_func (g_free);
+  self->slab_bytes = FIRST_SLAB_BYTES;
+  return self;
+}
+
+TlStore *
+tl_store_ref (TlStore *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_store (gpointer data)
+{
+  TlStore *self = data;
+
+  g_ptr_array_unref (self->slabs);
+}
+
+void
+tl_store_unref (TlStore *self)
+{
+  g_atomic_rc_box_release_full (self, clear_store);
+}
+
+gpointer
+tl_store_alloc (TlStore *self, gsize size_bytes)
+{
+  gsize needed = (MAX (size_bytes, 1) + 7) & ~(gsize) 7;
+  guint8 *bytes;
+
+  if (needed > self->free_bytes)
+    {
+      gsize slab_bytes = MAX (needed, self->slab_bytes);
+      guint8 *slab = g_try_malloc (slab_bytes);
+
+      if (slab == NULL)
+        {
+          self->failed = TRUE;
+          return NULL;
+        }
+
+      g_ptr_array_add (self->slabs, slab);
+      self->free_space = slab;
+      self->free_bytes = slab_bytes;
+      self->slab_bytes = MIN (self->slab_bytes * 2, LARGEST_SLAB_BYTES);
+    }
+
+  bytes = self->free_space;
+  self->free_space += needed;
+  self->free_bytes -= needed;
+  return bytes;
+}
+
+gpointer
+tl_store_copy (TlStore *self, gconstpointer data, gsize size_bytes)
+{
+  gpointer copy = tl_store_alloc (self, size_bytes);
+
+  if (copy != NULL && size_bytes > 0)
+    memcpy (copy, data, size_bytes);
+  return copy;
+}
+
+void
+tl_store_fail (TlStore *self)
+{
+  self->failed = TRUE;
+}
+
+gboolean
+tl_store_has_failed (const TlStore *self)
+{
+  return self->failed;
+}

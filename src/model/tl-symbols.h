@@ -1,0 +1,71 @@
+#pragma once
+
+#include <glib.h>
+
+/* What a function is for. Readers set it; colours and analyses use it. */
+typedef enum
+{
+  TL_ROLE_USER,
+  TL_ROLE_LIBRARY,
+  TL_ROLE_RUNTIME, /* start-up, shut-down and the profiler's own work */
+  TL_ROLE_SEND,
+  TL_ROLE_RECEIVE, /* also waiting for a request */
+  TL_ROLE_COLLECTIVE,
+  TL_N_ROLES
+} TlRole;
+
+/* How a frame hangs under its parent. */
+typedef enum
+{
+  TL_EDGE_CALLED,
+  TL_EDGE_INLINED,
+} TlEdge;
+
+/* A function is identified by its name and file. */
+typedef struct
+{
+  const char *name;  /* as the format's own tools print it */
+  const char *label; /* the name without decorations, for display */
+  const char *file;  /* or NULL */
+  const char *group; /* or NULL */
+  TlRole role;
+  guint32 namesake; /* the first function with this name */
+  guint32 hash;     /* of the label: the same in every run, so colours are too */
+} TlFunction;
+
+typedef struct
+{
+  guint32 function;
+  guint32 line; /* or 0 */
+  TlEdge edge;
+} TlFrame;
+
+/* Function 0 and frame 0 belong to the root of the tree, and stand for "no call path". */
+#define TL_ROOT 0
+
+/* The interned strings, functions and frames of a trace. Ids are append-only. */
+typedef struct _TlSymbols TlSymbols;
+
+TlSymbols *tl_symbols_new (void);
+void tl_symbols_free (TlSymbols *self);
+
+/* Returns the one copy of `text`, made valid UTF-8; equal strings give equal pointers. NULL stays
+ * NULL. */
+const char *tl_symbols_intern (TlSymbols *self, const char *text);
+
+/* Both return the id of an equal entry if there is one. A NULL label means the name. */
+guint32 tl_symbols_add_function (TlSymbols *self, const TlFunction *function);
+guint32 tl_symbols_add_frame (TlSymbols *self, const TlFrame *frame);
+
+guint32 tl_symbols_get_n_functions (const TlSymbols *self);
+guint32 tl_symbols_get_n_frames (const TlSymbols *self);
+
+/* Indexed by id; valid until the next addition. */
+const TlFunction *tl_symbols_get_functions (const TlSymbols *self);
+const TlFrame *tl_symbols_get_frames (const TlSymbols *self);
+
+static inline gboolean
+tl_role_is_communication (TlRole role)
+{
+  return role == TL_ROLE_SEND || role == TL_ROLE_RECEIVE || role == TL_ROLE_COLLECTIVE;
+}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "tl-contexts.h"
+#include "tl-records.h"
+#include "tl-symbols.h"
+
+#include <glib-object.h>
+
+/* An immutable snapshot of a run, which any thread may read without locks. Everything that a
+ * getter returns lives as long as the trace. Made by TlBuilder. */
+#define TL_TYPE_TRACE (tl_trace_get_type ())
+G_DECLARE_FINAL_TYPE (TlTrace, tl_trace, TL, TRACE, GObject)
+
+/* For display and for scripts only: no behaviour may depend on the format. */
+const char *tl_trace_get_format_id (TlTrace *self);
+const char *tl_trace_get_format_title (TlTrace *self);
+
+/* FALSE if the end of the run is known to be missing. */
+gboolean tl_trace_is_complete (TlTrace *self);
+
+/* Whether anything has a time. If not, the trace begins and ends at 0. */
+gboolean tl_trace_has_times (TlTrace *self);
+gint64 tl_trace_get_begin_ns (TlTrace *self);
+gint64 tl_trace_get_end_ns (TlTrace *self);
+
+/* How to record what the trace lacks, or NULL. */
+const char *tl_trace_get_advice (TlTrace *self, TlTopic topic);
+
+guint32 tl_trace_get_n_tracks (TlTrace *self);
+const TlTrack *tl_trace_get_track (TlTrace *self, guint32 track);
+
+/* The first track without a parent, or TL_NONE; its siblings are the others. */
+guint32 tl_trace_get_first_track (TlTrace *self);
+
+/* The name with those of its ancestors, as in "Rank 1/Thread 0". */
+char *tl_trace_dup_track_path (TlTrace *self, guint32 track);
+
+/* The series of one kind on one track, or with TL_NONE on all, ordered by track. None is empty.
+ * A track's lanes are in order of depth. */
+const TlSeries *tl_trace_get_series (TlTrace *self,
+                                     TlSeriesKind kind,
+                                     guint32 track,
+                                     gsize *n_series);
+const TlTable *tl_trace_get_tables (TlTrace *self, TlTableKind kind, gsize *n_tables);
+const TlColumn *tl_trace_get_messages (TlTrace *self);
+const TlHeap *tl_trace_get_heap (TlTrace *self);
+
+const TlSymbols *tl_trace_get_symbols (TlTrace *self);
+const TlContext *tl_trace_get_contexts (TlTrace *self);
+guint32 tl_trace_get_n_contexts (TlTrace *self);
+guint32 tl_trace_get_max_depth (TlTrace *self);
+const TlFrame *tl_trace_get_context_frame (TlTrace *self, guint32 context);
+const TlFunction *tl_trace_get_context_function (TlTrace *self, guint32 context);
+const TlFunction *tl_trace_get_function (TlTrace *self, guint32 function);
+
+guint tl_trace_get_n_metrics (TlTrace *self);
+const TlMetric *tl_trace_get_metric (TlTrace *self, guint metric);
+
+/* The first metric with that source, or TL_NONE. */
+guint tl_trace_find_metric (TlTrace *self, TlMetricSource source);
+
+const TlTally *tl_trace_get_tallies (TlTrace *self, gsize *n_tallies);
+const TlProperty *tl_trace_get_properties (TlTrace *self, gsize *n_properties);
+const TlWarning *tl_trace_get_warnings (TlTrace *self, gsize *n_warnings);
+
+/* One line with the file, the message, the count and the offset. */
+char *tl_warning_to_string (const TlWarning *self);
