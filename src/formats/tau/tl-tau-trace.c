@@ -1,0 +1,180 @@
+/* Reads each .trc file as a part, handing its records to their threads. */
+
+#include "tl-tau.h"
+
+#include "tl-parts.h"
+#include "tl-tau-thread.h"
+
+#include <glib/gi18n-lib.h>
+
+static const char *const oddity_messages[TL_TAU_N_ODDITIES] = {
+  [TL_TAU_ODD_UNDEFINED] = N_("A record has an event id that is not defined, and was skipped"),
+      [TL_TAU_ODD_UNKNOWN_KIND] = N_("A record is of a kind that is not shown, such as a one-sided message"),
+          [TL_TAU_ODD_IMPOSSIBLE_TIME] = N_("A record has an impossible time, and was skipped"),
+              [TL_TAU_ODD_PARAMETER] = N_("A function's record is neither an entry nor an exit, and was skipped"),
+                  [TL_TAU_ODD_TIME_REVERSED] = N_("An entry or exit is earlier than the one before, and was moved to its time"),
+                      [TL_TAU_ODD_NOT_OPEN] = N_("An exit has no entry, and was skipped"),
+                          [TL_TAU_ODD_NOT_INNERMOST] = N_("A function was left before those it had called, which end with it"),
+                              [TL_TAU_ODD_NEVER_LEFT] = N_("A function was never left, and ends at its thread's last record"),
+                              };
+
+typedef struct
+{
+  const TlInput *input;
+  TlLoad *load;
+
+  /* A thread's records may be in several files, so only the whole run knows whether it ended. */
+  GMutex lock;
+  GHashTable *ended; /* location to gboolean */
+} Run;
+
+static inline guint32
+get_location (const TlTauRecord *record)
+{
+  return (guint32) record->node << 16 | record->thread;
+}
+
+static inline gboolean
+is_sound (const TlTauEdf *edf, const TlTauRecord *record)
+{
+  return tl_tau_edf_find (edf, record->event) != TL_NONE;
+}
+
+static void
+read_batch (TlTauFile *file,
+            const TlTauRecords *records,
+            GHashTable *by_location,
+            GPtrArray *threads)
+{
+  for (guint first = 0, end; first < records->batch_length; first = end)
+    {
+      const TlTauRecord *record = &records->batch[first];
+      guint64 offset_bytes = records->batch_offset_bytes + (guint64) first * records->record_bytes;
+      guint32 location = get_location (record);
+      TlTauThread *thread = g_hash_table_lookup (by_location, GUINT_TO_POINTER (location));
+
+      end = first + 1;
+
+      /* Garbage must not invent threads. */
+      if (thread == NULL && !is_sound (file->edf, record))
+        {
+          tl_oddity_note (&file->oddities[TL_TAU_ODD_UNDEFINED], offset_bytes);
+          continue;
+        }
+
+      if (thread == NULL)
+        {
+          thread = tl_tau_thread_new (file, record->node, record->thread);
+          g_hash_table_insert (by_location, GUINT_TO_POINTER (location), thread);
+          g_ptr_array_add (threads, thread);
+        }
+
+      while (end < records->batch_length && get_location (&records->batch[end]) == location)
+        end++;
+      tl_tau_thread_add_records (thread, record, end - first, offset_bytes, records->record_bytes);
+    }
+}
+
+static void
+finish_threads (Run *run, GPtrArray *threads)
+{
+  g_mutex_lock (&run->lock);
+  for (guint i = 0; i < threads->len; i++)
+    {
+      const TlTauThread *thread = g_ptr_array_index (threads, i);
+      gpointer location = GUINT_TO_POINTER ((guint32) thread->node << 16 | thread->number);
+
+      if (thread->has_ended || !g_hash_table_contains (run->ended, location))
+        g_hash_table_insert (run->ended, location, GINT_TO_POINTER (thread->has_ended));
+    }
+  g_mutex_unlock (&run->lock);
+
+  for (guint i = 0; i < threads->len; i++)
+    tl_tau_thread_finish (g_ptr_array_index (threads, i));
+}
+
+static gboolean
+read_records (Run *run, TlTauRecords *records, TlBuilder *builder, GError **error)
+{
+  g_autofree guint32 *frames = g_new0 (guint32, records->edf->definitions->len + 1);
+  g_autoptr (TlHeapWriter) heap = tl_heap_writer_new (builder);
+  g_autoptr (GHashTable) by_location = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) threads =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) tl_tau_thread_free);
+  TlTauFile file = { .builder = builder, .edf = records->edf, .frames = frames, .heap = heap };
+
+  do
+    {
+      if (!tl_tau_records_next (records, builder, error))
+        return FALSE;
+      read_batch (&file, records, by_location, threads);
+    }
+  while (records->batch_length > 0 && !file.is_too_deep);
+
+  if (file.is_too_deep)
+    tl_report_cut (
+        builder, records->source, records->batch_offset_bytes,
+        _("Calls nest deeper than the limit of 250,000 levels; what came before is shown"));
+
+  finish_threads (run, threads);
+  for (guint i = 0; i < TL_TAU_N_ODDITIES; i++)
+    tl_oddity_report (&file.oddities[i], builder, tl_source_get_name (records->source),
+                      _(oddity_messages[i]));
+
+  return threads->len > 0
+         || tl_source_fail (records->source, error, TL_ERROR_DAMAGED,
+                            _("None of the records is defined in %s"), records->edf->name);
+}
+
+static gboolean
+read_part (guint index, TlBuilder *part, gpointer user_data, GError **error)
+{
+  Run *run = user_data;
+  g_autoptr (TlTauRecords) records =
+      tl_tau_records_open (g_ptr_array_index (run->input->files, index), run->load, part, error);
+
+  return records != NULL && read_records (run, records, part, error);
+}
+
+static void
+check_threads (GHashTable *ended, TlBuilder *builder)
+{
+  g_autoptr (GArray) ranks = g_array_new (FALSE, FALSE, sizeof (guint32));
+  TlOddity unended = { 0 };
+  gpointer location, has_ended;
+  GHashTableIter iter;
+
+  g_hash_table_iter_init (&iter, ended);
+  while (g_hash_table_iter_next (&iter, &location, &has_ended))
+    {
+      guint32 rank = GPOINTER_TO_UINT (location) >> 16;
+
+      g_array_append_val (ranks, rank);
+      if (!GPOINTER_TO_INT (has_ended))
+        tl_oddity_note (&unended, TL_NO_OFFSET);
+    }
+
+  tl_warn_of_missing_ranks (builder, ranks);
+  tl_oddity_report (&unended, builder, NULL,
+                    _("A thread's records stop before its end: the run was killed or is still going, or a file is cut off"));
+  if (unended.count > 0)
+    tl_builder_mark_incomplete (builder);
+}
+
+gboolean
+tl_tau_read_trace (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **error)
+{
+  g_autoptr (GHashTable) ended = g_hash_table_new (NULL, NULL);
+  Run run = { .input = input, .load = load, .ended = ended };
+  gboolean succeeded;
+
+  g_mutex_init (&run.lock);
+  succeeded = tl_read_parts (builder, input->files->len, read_part, &run, error);
+  g_mutex_clear (&run.lock);
+
+  check_threads (ended, builder);
+  tl_builder_set_advice (
+      builder, TL_TOPIC_ALLOCATIONS,
+      _("This TAU trace has no heap events. Run the program with “tau_exec -memory”, or build it with TAU's malloc wrappers, and set TAU_TRACE=1."));
+  return succeeded;
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+
+typedef struct _TlFormat TlFormat;
+
+/* One trace on disk: found, but not read yet. Immutable once it is handed out. */
+typedef struct
+{
+  const TlFormat *format;
+  char *path;       /* absolute; the file or folder that stands for the trace */
+  GPtrArray *files; /* the paths of the files that hold its data; never empty */
+} TlInput;
+
+TlInput *tl_input_new_for_file (const TlFormat *format, const char *path);
+
+/* Takes `files`, and returns NULL if there are none. */
+TlInput *tl_input_new_take_files (const TlFormat *format, const char *path, GPtrArray *files);
+
+TlInput *tl_input_ref (TlInput *self);
+void tl_input_unref (TlInput *self);
+
+gboolean tl_input_equal (const TlInput *self, const TlInput *other);
+
+/* The name of its file or folder, in UTF-8. */
+char *tl_input_dup_title (const TlInput *self);
+const char *tl_input_get_format_title (const TlInput *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlInput, tl_input_unref)

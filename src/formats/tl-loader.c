@@ -1,0 +1,109 @@
+#include "tl-format.h"
+
+#include <glib/gstdio.h>
+
+typedef struct
+{
+  TlInput *input;
+  TlProgress *progress;
+} Request;
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  tl_input_unref (request->input);
+  g_clear_pointer (&request->progress, tl_progress_unref);
+  g_free (request);
+}
+
+static void
+expect_files (const TlInput *input, TlProgress *progress)
+{
+  guint64 total_bytes = 0;
+
+  for (guint i = 0; i < input->files->len; i++)
+    {
+      GStatBuf status;
+
+      if (g_stat (g_ptr_array_index (input->files, i), &status) == 0)
+        total_bytes += (guint64) status.st_size;
+    }
+
+  tl_progress_expect (progress, total_bytes);
+}
+
+static TlTrace *
+run_reader (TlInput *input, TlLoad *load, GError **error)
+{
+  g_autoptr (TlBuilder) builder = tl_builder_new ();
+  g_autoptr (GError) failure = NULL;
+  TlTrace *trace = NULL;
+
+  tl_builder_set_format (builder, input->format->id, tl_input_get_format_title (input));
+  if ((load->line_func != NULL ? input->format->dump : input->format->read) (input, load, builder,
+                                                                             &failure))
+    trace = tl_builder_finish (builder, &failure);
+
+  /* The one error that does not come from a file, and so names none. */
+  if (g_error_matches (failure, TL_ERROR, TL_ERROR_NO_MEMORY))
+    tl_prefix_error_with_path (&failure, input->path);
+  if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return trace;
+}
+
+static void
+load_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Request *request = data;
+  GError *error = NULL;
+  TlTrace *trace = tl_trace_load (request->input, request->progress, cancellable, &error);
+
+  if (trace != NULL)
+    g_task_return_pointer (task, trace, g_object_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+TlTrace *
+tl_trace_load (TlInput *input, TlProgress *progress, GCancellable *cancellable, GError **error)
+{
+  if (progress != NULL)
+    expect_files (input, progress);
+
+  return run_reader (input, &(TlLoad){ .progress = progress, .cancellable = cancellable }, error);
+}
+
+void
+tl_trace_load_async (TlInput *input,
+                     TlProgress *progress,
+                     GCancellable *cancellable,
+                     GAsyncReadyCallback callback,
+                     gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+  Request *request = g_new (Request, 1);
+
+  *request =
+      (Request){ tl_input_ref (input), progress != NULL ? tl_progress_ref (progress) : NULL };
+  g_task_set_task_data (task, request, free_request);
+  g_task_run_in_thread (task, load_in_thread);
+}
+
+TlTrace *
+tl_trace_load_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+TlTrace *
+tl_trace_dump (TlInput *input,
+               TlLineFunc func,
+               gpointer user_data,
+               GCancellable *cancellable,
+               GError **error)
+{
+  return run_reader (input, &(TlLoad){ NULL, cancellable, func, user_data }, error);
+}

@@ -1,0 +1,328 @@
+#include "tl-source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+/* Small enough to stay in the processor's cache between being read and being parsed. */
+#define BLOCK_BYTES ((gsize) 64 << 10)
+#define GZIP_WINDOW_BITS (15 + 16)
+
+typedef struct
+{
+  z_stream stream;
+  gboolean between_members;
+  guint8 input[BLOCK_BYTES];
+} Inflater;
+
+struct _TlSource
+{
+  char *path;
+  char *name;
+  int fd;
+  guint64 file_bytes; /* when it was opened */
+  guint64 read_bytes;
+  TlProgress *progress;
+  GCancellable *cancellable;
+
+  Inflater *inflater;
+  const char *damage;
+  gboolean ended;
+  gboolean line_was_cut;
+
+  guint8 *buffer; /* has a byte beyond `capacity`, for a line's NUL */
+  gsize capacity;
+  gsize start;
+  gsize end;
+  guint64 offset;
+};
+
+static gssize
+read_file (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
+{
+  gssize n_read;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return -1;
+
+  do
+    n_read = read (self->fd, into, size_bytes);
+  while (n_read < 0 && errno == EINTR);
+
+  if (n_read < 0 || (n_read == 0 && self->read_bytes < self->file_bytes))
+    {
+      tl_source_fail (self, error, TL_ERROR_UNREADABLE, "%s",
+                      n_read < 0 ? g_strerror (errno)
+                                 : _("The file became shorter while it was being read"));
+      return -1;
+    }
+
+  self->read_bytes += (guint64) n_read;
+  tl_progress_advance (self->progress, (guint64) n_read);
+  return n_read;
+}
+
+/* Between the members of a gzip file: skips the zeros that tapes and some copiers pad with. */
+static void
+begin_member (Inflater *inflater)
+{
+  z_stream *stream = &inflater->stream;
+
+  for (; stream->avail_in > 0 && *stream->next_in == 0; stream->avail_in--)
+    stream->next_in++;
+
+  if (stream->avail_in > 0)
+    {
+      inflateReset (stream);
+      inflater->between_members = FALSE;
+    }
+}
+
+static gssize
+read_inflated (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
+{
+  Inflater *inflater = self->inflater;
+  z_stream *stream = &inflater->stream;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return -1;
+
+  stream->next_out = into;
+  stream->avail_out = (uInt) size_bytes;
+
+  while (stream->avail_out == size_bytes && self->damage == NULL)
+    {
+      gboolean at_end = FALSE;
+      int status;
+
+      if (stream->avail_in == 0)
+        {
+          gssize n_read = read_file (self, inflater->input, BLOCK_BYTES, error);
+
+          if (n_read < 0)
+            return -1;
+          at_end = n_read == 0;
+          stream->next_in = inflater->input;
+          stream->avail_in = (uInt) n_read;
+        }
+
+      if (inflater->between_members)
+        begin_member (inflater);
+      if (inflater->between_members && at_end)
+        break;
+      if (inflater->between_members)
+        continue;
+
+      status = inflate (stream, Z_NO_FLUSH);
+      if (status == Z_STREAM_END)
+        inflater->between_members = TRUE;
+      else if (status == Z_BUF_ERROR)
+        self->damage = _("The gzip stream is cut off");
+      else if (status != Z_OK)
+        self->damage = _("The gzip stream is corrupt; what came before the fault is shown");
+    }
+
+  return (gssize) (size_bytes - stream->avail_out);
+}
+
+static gboolean
+make_room (TlSource *self, gsize wanted_bytes, GError **error)
+{
+  memmove (self->buffer, self->buffer + self->start, self->end - self->start);
+  self->end -= self->start;
+  self->start = 0;
+
+  if (wanted_bytes > self->capacity)
+    {
+      gsize capacity = MAX (wanted_bytes, self->capacity * 2);
+      guint8 *buffer = g_try_realloc (self->buffer, capacity + 1);
+
+      if (buffer == NULL)
+        return tl_error_no_memory (error);
+      self->buffer = buffer;
+      self->capacity = capacity;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+detect_gzip (TlSource *self, GError **error)
+{
+  guint8 magic[2];
+
+  if (pread (self->fd, magic, sizeof magic, 0) != sizeof magic || magic[0] != 0x1f
+      || magic[1] != 0x8b)
+    return TRUE;
+
+  self->inflater = g_new0 (Inflater, 1);
+  return inflateInit2 (&self->inflater->stream, GZIP_WINDOW_BITS) == Z_OK
+         || tl_error_no_memory (error);
+}
+
+TlSource *
+tl_source_open (const char *path, TlProgress *progress, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TlSource) self = g_new0 (TlSource, 1);
+  struct stat status;
+
+  self->path = g_strdup (path);
+  self->name = g_filename_display_basename (path);
+  self->progress = progress;
+  self->cancellable = cancellable;
+  self->capacity = BLOCK_BYTES;
+  self->buffer = g_malloc (BLOCK_BYTES + 1);
+
+  /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+  self->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (self->fd < 0 || fstat (self->fd, &status) != 0)
+    {
+      tl_source_fail (self, error, TL_ERROR_UNREADABLE, "%s", g_strerror (errno));
+      return NULL;
+    }
+
+  if (!S_ISREG (status.st_mode))
+    {
+      tl_source_fail (self, error, TL_ERROR_UNREADABLE, _("This is not a regular file"));
+      return NULL;
+    }
+
+  self->file_bytes = (guint64) status.st_size;
+  return detect_gzip (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+tl_source_free (TlSource *self)
+{
+  if (self->inflater != NULL)
+    inflateEnd (&self->inflater->stream);
+  if (self->fd >= 0)
+    close (self->fd);
+
+  g_free (self->inflater);
+  g_free (self->buffer);
+  g_free (self->path);
+  g_free (self->name);
+  g_free (self);
+}
+
+const char *
+tl_source_get_name (const TlSource *self)
+{
+  return self->name;
+}
+
+guint64
+tl_source_get_offset (const TlSource *self)
+{
+  return self->offset;
+}
+
+const guint8 *
+tl_source_peek (TlSource *self, gsize wanted_bytes, gsize *available_bytes, GError **error)
+{
+  if (self->end - self->start < wanted_bytes && !self->ended
+      && !make_room (self, wanted_bytes, error))
+    return NULL;
+
+  while (self->end - self->start < wanted_bytes && !self->ended)
+    {
+      gssize n_read = (self->inflater != NULL ? read_inflated : read_file) (
+          self, self->buffer + self->end, self->capacity - self->end, error);
+
+      if (n_read < 0)
+        return NULL;
+      self->ended = n_read == 0;
+      self->end += (gsize) n_read;
+    }
+
+  *available_bytes = self->end - self->start;
+  return self->buffer + self->start;
+}
+
+void
+tl_source_skip (TlSource *self, gsize size_bytes)
+{
+  g_assert (size_bytes <= self->end - self->start);
+
+  self->start += size_bytes;
+  self->offset += size_bytes;
+}
+
+gboolean
+tl_source_read_line (TlSource *self, char **line, GError **error)
+{
+  gboolean is_first = self->offset == 0;
+  gsize length = 0, available;
+  const guint8 *bytes, *newline = NULL;
+
+  do
+    {
+      if (length > TL_LONGEST_LINE_BYTES)
+        return tl_source_fail (self, error, TL_ERROR_LIMIT,
+                               _("The line at byte %llu is longer than the limit of 16 MiB"),
+                                  (unsigned long long) self->offset);
+
+      bytes = tl_source_peek (self, length + 1, &available, error);
+      if (bytes == NULL)
+        return FALSE;
+      if (available == length)
+        break;
+
+      newline = memchr (bytes + length, '\n', available - length);
+      length = newline != NULL ? (gsize) (newline - bytes) : available;
+    }
+  while (newline == NULL);
+
+  *line = available > 0 ? (char *) self->buffer + self->start : NULL;
+  if (*line == NULL)
+    return TRUE;
+
+  self->line_was_cut = newline == NULL;
+  tl_source_skip (self, length + (newline != NULL));
+  (*line)[length > 0 && (*line)[length - 1] == '\r' ? length - 1 : length] = '\0';
+  if (is_first && g_str_has_prefix (*line, "\xEF\xBB\xBF"))
+    *line += 3;
+  return TRUE;
+}
+
+gboolean
+tl_source_line_was_cut (const TlSource *self)
+{
+  return self->line_was_cut;
+}
+
+void
+tl_source_report_damage (const TlSource *self, TlBuilder *builder)
+{
+  if (self->damage == NULL)
+    return;
+
+  tl_builder_warn (builder, self->name, TL_NO_OFFSET, self->damage);
+  tl_builder_mark_incomplete (builder);
+}
+
+gboolean
+tl_source_fail (const TlSource *self, GError **error, TlError code, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (TL_ERROR, (int) code, format, arguments));
+  va_end (arguments);
+
+  tl_prefix_error_with_path (error, self->path);
+  return FALSE;
+}
+
+void
+tl_prefix_error_with_path (GError **error, const char *path)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  g_prefix_error (error, "%s: ", shown);
+}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "tl-builder.h"
+#include "tl-error.h"
+#include "tl-progress.h"
+
+#include <gio/gio.h>
+
+/* Streams the bytes of one regular file, inflating gzip on the way. It reads and never maps, so a
+ * file that shrinks is an error and not a SIGBUS. Its errors start with the file's path. */
+typedef struct _TlSource TlSource;
+
+/* Longer lines are refused. */
+#define TL_LONGEST_LINE_BYTES ((gsize) 16 << 20)
+
+/* `progress` and `cancellable` may be NULL, and must outlive the source. */
+TlSource *tl_source_open (const char *path,
+                          TlProgress *progress,
+                          GCancellable *cancellable,
+                          GError **error);
+void tl_source_free (TlSource *self);
+
+/* The file's name without its folder, in UTF-8. */
+const char *tl_source_get_name (const TlSource *self);
+
+/* Of the next byte, counted after inflating. */
+guint64 tl_source_get_offset (const TlSource *self);
+
+/* Returns the buffered bytes, valid until the next peek, or NULL on error. There are at least
+ * `wanted_bytes` of them unless the data ends first. */
+const guint8 *tl_source_peek (TlSource *self,
+                              gsize wanted_bytes,
+                              gsize *available_bytes,
+                              GError **error);
+
+/* Consumes bytes that the last peek returned. */
+void tl_source_skip (TlSource *self, gsize size_bytes);
+
+/* Sets `line` to the next line, without its LF or CRLF or a byte-order mark, or to NULL at the end.
+ * It may be changed in place and is valid until the next read. */
+gboolean tl_source_read_line (TlSource *self, char **line, GError **error);
+
+/* Whether the last line read had no line end, as in a file that was cut. */
+gboolean tl_source_line_was_cut (const TlSource *self);
+
+/* A gzip stream that is cut or corrupt ends early, like a cut file. If that happened, this warns
+ * and marks the trace as incomplete. */
+void tl_source_report_damage (const TlSource *self, TlBuilder *builder);
+
+/* Sets an error that names the file, and returns FALSE. */
+gboolean tl_source_fail (const TlSource *self,
+                         GError **error,
+                         TlError code,
+                         const char *format,
+                         ...) G_GNUC_PRINTF (4, 5);
+
+/* Puts "PATH: " in front of an error. */
+void tl_prefix_error_with_path (GError **error, const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlSource, tl_source_free)
