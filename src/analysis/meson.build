@@ -1,0 +1,21 @@
+analysis_deps = [model_dep, gio_dep]
+
+analysis_lib = static_library('tl-analysis',
+  'tl-blocks.c',
+  'tl-call-paths.c',
+  'tl-call-tree.c',
+  'tl-costs.c',
+  'tl-filter.c',
+  'tl-heatmap.c',
+  'tl-selection.c',
+  'tl-summary.c',
+  'tl-totals.c',
+  'tl-tree-rows.c',
+  'tl-units.c',
+  'tl-waiting.c',
+  c_args: core_args,
+  dependencies: analysis_deps,
+)
+
+analysis_dep = declare_dependency(link_with: analysis_lib, include_directories: '.',
+                                  dependencies: analysis_deps)

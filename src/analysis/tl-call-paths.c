@@ -1,0 +1,115 @@
+#include "tl-call-paths.h"
+
+#include "tl-error.h"
+
+#define LINE_MASK 0x7FFFFFFF
+
+/* Builds the tree over functions, and points each context at its node. */
+static TlContext *
+merge_by_function (TlTrace *trace, guint32 *node_of_context, guint32 *n_nodes)
+{
+  const TlContext *contexts = tl_trace_get_contexts (trace);
+  const TlFrame *frames = tl_symbols_get_frames (tl_trace_get_symbols (trace));
+  guint32 n_contexts = tl_trace_get_n_contexts (trace);
+  g_auto (TlContextWriter) writer;
+
+  tl_context_writer_init (&writer);
+  node_of_context[TL_ROOT] = TL_ROOT;
+  for (guint32 i = TL_ROOT + 1; i < n_contexts; i++)
+    node_of_context[i] = tl_context_writer_get_child (&writer, node_of_context[contexts[i].parent],
+                                                      frames[contexts[i].frame].function);
+  node_of_context[TL_ROOT] = tl_context_writer_get_child (&writer, TL_ROOT, TL_ROOT);
+
+  return writer.failed ? NULL : tl_context_writer_finish (&writer, n_nodes);
+}
+
+/* Reuses two fields of the nodes: `depth` for the subtree's size and then its next free id, and
+ * `jump` for the node's own id. */
+static void
+number_in_preorder (TlContext *nodes, guint32 n_nodes, TlCallPath *paths)
+{
+  for (guint32 i = 0; i < n_nodes; i++)
+    nodes[i].depth = 1;
+  for (guint32 i = n_nodes - 1; i > TL_ROOT; i--)
+    nodes[nodes[i].parent].depth += nodes[i].depth;
+
+  paths[TL_ROOT] = (TlCallPath){ .end = n_nodes };
+  nodes[TL_ROOT] = (TlContext){ .depth = 1 };
+
+  for (guint32 i = TL_ROOT + 1; i < n_nodes; i++)
+    {
+      TlContext *parent = &nodes[nodes[i].parent];
+      guint32 id = parent->depth;
+
+      parent->depth += nodes[i].depth;
+      paths[id] = (TlCallPath){ parent->jump, parent->depth, nodes[i].frame, LINE_MASK, TRUE };
+      nodes[i].jump = id;
+      nodes[i].depth = id + 1;
+    }
+}
+
+static void
+describe_paths (TlCallPaths *self, const TlContext *nodes)
+{
+  const TlContext *contexts = tl_trace_get_contexts (self->trace);
+  const TlFrame *frames = tl_symbols_get_frames (tl_trace_get_symbols (self->trace));
+  guint32 n_contexts = tl_trace_get_n_contexts (self->trace);
+
+  for (guint32 i = 0; i < n_contexts; i++)
+    {
+      const TlFrame *frame = &frames[contexts[i].frame];
+      guint32 line = frame->line < LINE_MASK ? frame->line : 0;
+      TlCallPath *path;
+
+      self->path_of_context[i] = nodes[self->path_of_context[i]].jump;
+      path = &self->paths[self->path_of_context[i]];
+      path->line = path->line == LINE_MASK || path->line == line ? line : 0;
+      path->is_inlined &= frame->edge == TL_EDGE_INLINED;
+    }
+}
+
+static void
+clear_paths (gpointer data)
+{
+  TlCallPaths *self = data;
+
+  g_object_unref (self->trace);
+  g_free (self->paths);
+  g_free (self->path_of_context);
+}
+
+TlCallPaths *
+tl_call_paths_new (TlTrace *trace, GError **error)
+{
+  g_autoptr (TlCallPaths) self = g_atomic_rc_box_new0 (TlCallPaths);
+  g_autofree TlContext *nodes = NULL;
+
+  self->trace = g_object_ref (trace);
+  self->path_of_context = g_try_new (guint32, tl_trace_get_n_contexts (trace));
+  if (self->path_of_context != NULL)
+    nodes = merge_by_function (trace, self->path_of_context, &self->n_paths);
+  if (nodes != NULL)
+    self->paths = g_try_new (TlCallPath, self->n_paths);
+
+  if (nodes == NULL || self->paths == NULL)
+    {
+      tl_error_no_memory (error);
+      return NULL;
+    }
+
+  number_in_preorder (nodes, self->n_paths, self->paths);
+  describe_paths (self, nodes);
+  return g_steal_pointer (&self);
+}
+
+TlCallPaths *
+tl_call_paths_ref (TlCallPaths *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+tl_call_paths_unref (TlCallPaths *self)
+{
+  g_atomic_rc_box_release_full (self, clear_paths);
+}

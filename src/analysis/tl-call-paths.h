@@ -1,0 +1,31 @@
+#pragma once
+
+#include "tl-trace.h"
+
+/* The calling-context tree as users read it: contexts that name the same functions are one path,
+ * whatever lines they call from. Paths are numbered in preorder, so a subtree is a range of ids and
+ * a path's first child, if any, is the next id. Path 0 is the root. Cost that has no call path gets
+ * a child of the root to itself. Immutable and reference-counted. */
+typedef struct
+{
+  guint32 parent;
+  guint32 end; /* the first id after its subtree, which is its next sibling if it has one */
+  guint32 function;
+  guint32 line : 31; /* 0 unless all its contexts agree */
+  guint32 is_inlined : 1;
+} TlCallPath;
+
+typedef struct
+{
+  TlTrace *trace;
+  TlCallPath *paths;
+  guint32 n_paths;
+  guint32 *path_of_context;
+} TlCallPaths;
+
+/* Takes linear time. Fails only when memory runs out. */
+TlCallPaths *tl_call_paths_new (TlTrace *trace, GError **error);
+TlCallPaths *tl_call_paths_ref (TlCallPaths *self);
+void tl_call_paths_unref (TlCallPaths *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlCallPaths, tl_call_paths_unref)

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "tl-trace.h"
+
+/* The part of a trace that a question is about. Ranges hold their start but not their end. Spans
+ * are clipped to the time range; an allocation counts where it was born, and a message where it was
+ * sent. A size range leaves out everything but allocations. Values with no time ignore the time
+ * range. */
+typedef struct
+{
+  gint64 begin_ns;
+  gint64 end_ns;
+  gint64 min_size_bytes;
+  gint64 end_size_bytes;
+  GBytes *tracks; /* a flag for each track, or NULL for all */
+} TlFilter;
+
+#define TL_FILTER_ALL ((TlFilter){ TL_TIME_MIN, TL_TIME_MAX + 1, 0, G_MAXINT64, NULL })
+
+TlFilter tl_filter_copy (const TlFilter *self);
+void tl_filter_clear (TlFilter *self);
+gboolean tl_filter_equal (const TlFilter *self, const TlFilter *other);
+
+static inline gboolean
+tl_filter_has_times (const TlFilter *self)
+{
+  return self->begin_ns > TL_TIME_MIN || self->end_ns <= TL_TIME_MAX;
+}
+
+static inline gboolean
+tl_filter_has_sizes (const TlFilter *self)
+{
+  return self->min_size_bytes > 0 || self->end_size_bytes < G_MAXINT64;
+}
+
+static inline gboolean
+tl_filter_is_all (const TlFilter *self)
+{
+  return !tl_filter_has_times (self) && !tl_filter_has_sizes (self) && self->tracks == NULL;
+}
+
+static inline gboolean
+tl_filter_accepts_track (const TlFilter *self, guint32 track)
+{
+  return self->tracks == NULL || ((const guint8 *) g_bytes_get_data (self->tracks, NULL))[track];
+}
+
+/* The filter's time range, cut to the trace's. */
+void tl_filter_get_times (const TlFilter *self, TlTrace *trace, gint64 *begin_ns, gint64 *end_ns);
+
+/* Chooses the tracks whose name or path matches one of some comma-separated patterns with * and ?,
+ * in any case, and those below them. Returns FALSE, changing nothing, if there are none. */
+gboolean tl_filter_match_tracks (TlFilter *self, TlTrace *trace, const char *patterns);
+
+/* Adds a track and those below it to the chosen ones, or takes them out if it was chosen. */
+void tl_filter_toggle_track (TlFilter *self, TlTrace *trace, guint32 track);
+
+/* Names the chosen tracks for people, as in "Rank 1" or "3 tracks". */
+char *tl_filter_describe_tracks (const TlFilter *self, TlTrace *trace);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlFilter, tl_filter_clear)

@@ -1,0 +1,124 @@
+#include "tl-heatmap.h"
+
+#include "tl-blocks.h"
+
+#define MOST_BINS_PER_OCTAVE 4
+
+/* Sizes of 0 and 1 share bin 0. */
+static inline guint
+get_bin (gint64 size_bytes, guint bins_per_octave)
+{
+  guint64 size = (guint64) MAX (size_bytes, 1);
+  guint octave = 63 - (guint) __builtin_clzll (size);
+  guint quarter = (guint) ((size << (63 - octave)) >> 61) & 3;
+
+  return octave * bins_per_octave + quarter * bins_per_octave / MOST_BINS_PER_OCTAVE;
+}
+
+static void
+choose_rows (TlHeatmap *shape, const TlHeap *heap, guint most_rows)
+{
+  guint first_octave = get_bin (heap->min_size_bytes, 1);
+  guint n_octaves = get_bin (heap->max_size_bytes, 1) + 1 - first_octave;
+
+  shape->bins_per_octave = MOST_BINS_PER_OCTAVE;
+  while (shape->bins_per_octave > 1 && n_octaves * shape->bins_per_octave > most_rows)
+    shape->bins_per_octave /= 2;
+
+  shape->first_bin = first_octave * shape->bins_per_octave;
+  shape->n_rows = n_octaves * shape->bins_per_octave;
+}
+
+static void
+add_blocks (const TlBlockBatch *batch, gpointer user_data)
+{
+  TlHeatmap *self = user_data;
+
+  for (guint i = 0; i < batch->n_blocks; i++)
+    {
+      gsize column =
+          (gsize) ((batch->fields[TL_BLOCK_BIRTH_NS][i] - self->begin_ns) / self->column_ns);
+      gsize row =
+          get_bin (batch->fields[TL_BLOCK_SIZE_BYTES][i], self->bins_per_octave) - self->first_bin;
+      TlHeatmapCell *cell = &self->cells[row * self->n_columns + column];
+
+      cell->size_bytes += (double) batch->fields[TL_BLOCK_WEIGHT][i];
+      cell->n_blocks++;
+    }
+}
+
+static void
+scale_cells (TlHeatmap *self, double bytes_per_weight)
+{
+  for (gsize i = 0; i < (gsize) self->n_rows * self->n_columns; i++)
+    {
+      double size_bytes = self->cells[i].size_bytes *= bytes_per_weight;
+
+      if (size_bytes > 0 && (self->least_bytes == 0 || size_bytes < self->least_bytes))
+        self->least_bytes = size_bytes;
+      self->most_bytes = MAX (self->most_bytes, size_bytes);
+    }
+}
+
+TlHeatmap *
+tl_heatmap_new (TlTrace *trace,
+                const TlFilter *filter,
+                gint64 begin_ns,
+                gint64 end_ns,
+                guint n_columns,
+                guint most_rows,
+                GCancellable *cancellable)
+{
+  guint fields = TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS) | TL_BLOCK_FIELD (TL_BLOCK_SIZE_BYTES)
+                 | TL_BLOCK_FIELD (TL_BLOCK_WEIGHT);
+  const TlHeap *heap = tl_trace_get_heap (trace);
+  TlFilter covered = TL_FILTER_ALL;
+  TlHeatmap shape = { .column_ns = (end_ns - begin_ns) / MAX (n_columns, 2) + 1 };
+  TlHeatmap *self;
+
+  shape.begin_ns = begin_ns - (begin_ns - tl_trace_get_begin_ns (trace)) % shape.column_ns;
+  shape.n_columns = (guint) ((end_ns - shape.begin_ns) / shape.column_ns) + 1;
+  choose_rows (&shape, heap, most_rows);
+
+  self = g_malloc0 (sizeof (TlHeatmap)
+                    + (gsize) shape.n_rows * shape.n_columns * sizeof (TlHeatmapCell));
+  *self = shape;
+
+  covered.begin_ns = self->begin_ns;
+  covered.end_ns = tl_heatmap_get_column_time (self, self->n_columns);
+  covered.tracks = filter->tracks;
+  tl_blocks_visit (trace, &covered, fields, add_blocks, self, cancellable);
+  scale_cells (self, heap->bytes_per_weight);
+  return self;
+}
+
+gint64
+tl_heatmap_get_row_size (const TlHeatmap *self, guint row)
+{
+  guint bin = self->first_bin + row;
+  guint octave = bin / self->bins_per_octave;
+  guint64 quarters = MOST_BINS_PER_OCTAVE
+                     + bin % self->bins_per_octave * (MOST_BINS_PER_OCTAVE / self->bins_per_octave);
+
+  if (bin == 0)
+    return 0;
+  if (octave >= 63)
+    return G_MAXINT64;
+
+  /* In the first two octaves a quarter is less than a byte, and some rows are empty. */
+  return (gint64) (octave >= 2 ? quarters << (octave - 2) : ((quarters << octave) + 3) / 4);
+}
+
+void
+tl_heatmap_select (const TlHeatmap *self,
+                   guint column_a,
+                   guint row_a,
+                   guint column_b,
+                   guint row_b,
+                   TlFilter *filter)
+{
+  filter->begin_ns = tl_heatmap_get_column_time (self, MIN (column_a, column_b));
+  filter->end_ns = tl_heatmap_get_column_time (self, MAX (column_a, column_b) + 1);
+  filter->min_size_bytes = tl_heatmap_get_row_size (self, MIN (row_a, row_b));
+  filter->end_size_bytes = tl_heatmap_get_row_size (self, MAX (row_a, row_b) + 1);
+}

@@ -1,0 +1,90 @@
+#include "tl-selection.h"
+
+struct _TlSelection
+{
+  GObject parent_instance;
+
+  TlFilter filter;
+};
+
+static guint changed_signal;
+
+G_DEFINE_TYPE (TlSelection, tl_selection, G_TYPE_OBJECT)
+
+static void
+tl_selection_finalize (GObject *object)
+{
+  tl_filter_clear (&TL_SELECTION (object)->filter);
+
+  G_OBJECT_CLASS (tl_selection_parent_class)->finalize (object);
+}
+
+static void
+tl_selection_class_init (TlSelectionClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tl_selection_finalize;
+
+  changed_signal = g_signal_new ("changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+tl_selection_init (TlSelection *self)
+{
+  self->filter = TL_FILTER_ALL;
+}
+
+TlSelection *
+tl_selection_new (void)
+{
+  return g_object_new (TL_TYPE_SELECTION, NULL);
+}
+
+const TlFilter *
+tl_selection_get_filter (TlSelection *self)
+{
+  return &self->filter;
+}
+
+void
+tl_selection_set_filter (TlSelection *self, const TlFilter *filter)
+{
+  TlFilter copy;
+
+  if (tl_filter_equal (&self->filter, filter))
+    return;
+
+  copy = tl_filter_copy (filter);
+  tl_filter_clear (&self->filter);
+  self->filter = copy;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+tl_selection_set_times (TlSelection *self, const TlFilter *source)
+{
+  TlFilter filter = self->filter;
+
+  filter.begin_ns = source->begin_ns;
+  filter.end_ns = source->end_ns;
+  tl_selection_set_filter (self, &filter);
+}
+
+void
+tl_selection_set_sizes (TlSelection *self, const TlFilter *source)
+{
+  TlFilter filter = self->filter;
+
+  filter.min_size_bytes = source->min_size_bytes;
+  filter.end_size_bytes = source->end_size_bytes;
+  tl_selection_set_filter (self, &filter);
+}
+
+void
+tl_selection_set_tracks (TlSelection *self, const TlFilter *source)
+{
+  TlFilter filter = self->filter;
+
+  filter.tracks = source->tracks;
+  tl_selection_set_filter (self, &filter);
+}

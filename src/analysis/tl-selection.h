@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tl-filter.h"
+
+/* What the user has picked in one open trace. Views change it and observe its "changed" signal;
+ * they never talk to each other. */
+#define TL_TYPE_SELECTION (tl_selection_get_type ())
+G_DECLARE_FINAL_TYPE (TlSelection, tl_selection, TL, SELECTION, GObject)
+
+TlSelection *tl_selection_new (void);
+
+const TlFilter *tl_selection_get_filter (TlSelection *self);
+
+/* Copies the filter, and emits "changed" if it differs. */
+void tl_selection_set_filter (TlSelection *self, const TlFilter *filter);
+
+/* Each takes its part from `source` and keeps the rest; pass TL_FILTER_ALL to clear a part. */
+void tl_selection_set_times (TlSelection *self, const TlFilter *source);
+void tl_selection_set_sizes (TlSelection *self, const TlFilter *source);
+void tl_selection_set_tracks (TlSelection *self, const TlFilter *source);

@@ -1,0 +1,12 @@
+cli_exe = executable('traceloom-cli',
+  'main.c',
+  'tl-command.c',
+  'tl-command-dump.c',
+  'tl-command-render.c',
+  'tl-command-summary.c',
+  'tl-command-tree.c',
+  'tl-output.c',
+  c_args: core_args,
+  dependencies: [formats_dep, render_dep],
+  install: true,
+)

@@ -1,0 +1,234 @@
+#include "tl-command.h"
+
+#include "tl-units.h"
+
+#include <unistd.h>
+
+#define PROGRESS_INTERVAL_MS 250
+
+/* A run of thousands of ranks can have a warning for each. JSON has them all. */
+#define MOST_WARNINGS_PRINTED 40
+
+typedef struct
+{
+  TlProgress *progress;
+  GAsyncResult *result;
+} Wait;
+
+static void
+print_line (const char *prefix, const char *text)
+{
+  fputs (prefix, stderr);
+  tl_write_text (stderr, text);
+  fputc ('\n', stderr);
+}
+
+static gboolean
+show_progress (gpointer user_data)
+{
+  fprintf (stderr, "\rReading: %3.0f%%",
+           100 * tl_progress_get_fraction (((Wait *) user_data)->progress, NULL));
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  ((Wait *) user_data)->result = g_object_ref (result);
+}
+
+static TlTrace *
+load_with_progress (TlInput *input, GError **error)
+{
+  g_autoptr (TlProgress) progress = tl_progress_new ();
+  g_autoptr (GAsyncResult) result = NULL;
+  Wait wait = { progress, NULL };
+  guint timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, &wait);
+
+  tl_trace_load_async (input, progress, NULL, on_loaded, &wait);
+  while (wait.result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+
+  result = wait.result;
+  g_source_remove (timer);
+  fputs ("\r             \r", stderr);
+  return tl_trace_load_finish (result, error);
+}
+
+static gboolean
+parse_time (const char *text, gint64 *offset_ns)
+{
+  return text == NULL || tl_parse_duration (text, offset_ns);
+}
+
+/* Leaves the range in the filter as offsets from the trace's start. */
+static TlExit
+parse_range (TlCommand *self)
+{
+  if (!parse_time (self->start, &self->filter.begin_ns)
+      || !parse_time (self->end, &self->filter.end_ns))
+    return tl_fail (
+        TL_EXIT_USAGE,
+        "--start and --end take a time with its unit, such as 1.5s, 200ms, 30us or 70ns");
+  if (self->filter.end_ns < self->filter.begin_ns)
+    return tl_fail (TL_EXIT_USAGE, "--end is before --start");
+  return TL_EXIT_DONE;
+}
+
+static TlExit
+apply_filter (TlCommand *self)
+{
+  gint64 origin_ns = tl_trace_get_begin_ns (self->trace);
+  g_autofree char *example = NULL;
+
+  if (tl_filter_has_times (&self->filter) && !tl_trace_has_times (self->trace))
+    return tl_fail (TL_EXIT_UNUSABLE,
+                    "%s: This trace has no times, so --start and --end cannot apply",
+                    self->input->path);
+
+  if (self->start != NULL)
+    self->filter.begin_ns += origin_ns;
+  if (self->end != NULL)
+    self->filter.end_ns += origin_ns;
+
+  if (self->tracks == NULL || tl_filter_match_tracks (&self->filter, self->trace, self->tracks))
+    return TL_EXIT_DONE;
+
+  example = tl_trace_dup_track_path (self->trace, tl_trace_get_n_tracks (self->trace) - 1);
+  return tl_fail (TL_EXIT_UNUSABLE, "%s: No track matches \"%s\"; tracks have names like \"%s\"",
+                  self->input->path, self->tracks, example);
+}
+
+TlExit
+tl_fail (TlExit code, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  print_line ("traceloom-cli: ", message);
+  return code;
+}
+
+void
+tl_print_warnings (TlTrace *trace)
+{
+  gsize n_warnings;
+  const TlWarning *warnings = tl_trace_get_warnings (trace, &n_warnings);
+
+  for (gsize i = 0; i < MIN (n_warnings, MOST_WARNINGS_PRINTED); i++)
+    {
+      g_autofree char *text = tl_warning_to_string (&warnings[i]);
+
+      print_line ("traceloom-cli: warning: ", text);
+    }
+
+  if (n_warnings > MOST_WARNINGS_PRINTED)
+    fprintf (stderr, "traceloom-cli: %zu more warnings; \"summary --json\" lists them all\n",
+             n_warnings - MOST_WARNINGS_PRINTED);
+}
+
+TlExit
+tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_filter)
+{
+  /* Values are taken as file names, which GLib leaves as they are, to be read as UTF-8 in any
+   * locale. */
+  const GOptionEntry filter_entries[] = {
+    { "start", 0, 0, G_OPTION_ARG_FILENAME, &self->start,
+      "Leave out what is before TIME, such as 1.5s or 200ms", "TIME" },
+    { "end", 0, 0, G_OPTION_ARG_FILENAME, &self->end, "Leave out what is at or after TIME",
+      "TIME" },
+    { "tracks", 0, 0, G_OPTION_ARG_FILENAME, &self->tracks,
+      "Count only these tracks, such as \"Rank 1,Rank 2/*\"", "PATTERN" },
+    { 0 },
+  };
+  const GOptionEntry load_entries[] = {
+    { "no-index", 0, 0, G_OPTION_ARG_NONE, &self->no_index, "Neither read nor write an index",
+      NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths, NULL, "PATH..." },
+    { 0 },
+  };
+  g_autofree char *program = g_strconcat ("traceloom-cli ", self->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname (program);
+  g_option_context_set_summary (context, self->summary);
+  if (entries != NULL)
+    g_option_context_add_main_entries (context, entries, NULL);
+  if (has_filter)
+    g_option_context_add_main_entries (context, filter_entries, NULL);
+  g_option_context_add_main_entries (context, load_entries, NULL);
+
+  if (!g_option_context_parse_strv (context, &self->arguments, &error))
+    return tl_fail (TL_EXIT_USAGE, "%s; see \"%s --help\"", error->message, program);
+  if (self->paths == NULL)
+    return tl_fail (TL_EXIT_USAGE, "No trace was given; see \"%s --help\"", program);
+  return parse_range (self);
+}
+
+TlExit
+tl_command_locate (TlCommand *self)
+{
+  g_autoptr (TlFound) found = tl_locate ((const char *const *) self->paths, NULL);
+  const GPtrArray *inputs = found->inputs;
+
+  for (guint i = 0; i < found->errors->len; i++)
+    tl_fail (TL_EXIT_UNUSABLE, "%s",
+             ((const GError *) g_ptr_array_index (found->errors, i))->message);
+  if (found->errors->len > 0)
+    return TL_EXIT_UNUSABLE;
+
+  if (inputs->len == 1)
+    {
+      self->input = tl_input_ref (g_ptr_array_index (inputs, 0));
+      return TL_EXIT_DONE;
+    }
+
+  tl_fail (TL_EXIT_UNUSABLE, "There are %u traces here; give one of them:", inputs->len);
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      const TlInput *input = g_ptr_array_index (inputs, i);
+      g_autofree char *line =
+          g_strdup_printf ("%s (%s)", (const char *) g_ptr_array_index (input->files, 0),
+                           tl_input_get_format_title (input));
+
+      print_line ("  ", line);
+    }
+
+  return TL_EXIT_UNUSABLE;
+}
+
+TlExit
+tl_command_load (TlCommand *self)
+{
+  g_autoptr (GError) error = NULL;
+  TlExit code = tl_command_locate (self);
+
+  if (code != TL_EXIT_DONE)
+    return code;
+
+  self->trace = isatty (STDERR_FILENO) ? load_with_progress (self->input, &error)
+                                       : tl_trace_load (self->input, NULL, NULL, &error);
+  if (self->trace == NULL)
+    return tl_fail (TL_EXIT_UNUSABLE, "%s", error->message);
+
+  tl_print_warnings (self->trace);
+  return apply_filter (self);
+}
+
+void
+tl_command_clear (TlCommand *self)
+{
+  g_strfreev (self->arguments);
+  g_strfreev (self->paths);
+  g_free (self->start);
+  g_free (self->end);
+  g_free (self->tracks);
+  g_clear_pointer (&self->input, tl_input_unref);
+  g_clear_object (&self->trace);
+  tl_filter_clear (&self->filter);
+}

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "tl-filter.h"
+#include "tl-loader.h"
+#include "tl-output.h"
+
+typedef enum
+{
+  TL_EXIT_DONE = 0,
+  TL_EXIT_UNUSABLE = 1, /* the input or the output */
+  TL_EXIT_USAGE = 2,
+} TlExit;
+
+/* One run of a command: the options that commands share, and the trace. */
+typedef struct
+{
+  const char *name;
+  const char *summary;
+  char **arguments;
+
+  char **paths;
+  char *start;
+  char *end;
+  char *tracks;
+  gboolean no_index;
+
+  TlInput *input;
+  TlTrace *trace;
+  TlFilter filter;
+} TlCommand;
+
+TlExit tl_command_summary (TlCommand *self);
+TlExit tl_command_tree (TlCommand *self);
+TlExit tl_command_dump (TlCommand *self);
+TlExit tl_command_render (TlCommand *self);
+
+/* These steps print their own errors, and return TL_EXIT_DONE if the command can go on. */
+
+/* `entries` may be NULL. With `has_filter` it also takes --start, --end and --tracks. */
+TlExit tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_filter);
+
+/* Sets `input` to the one trace that the paths hold. */
+TlExit tl_command_locate (TlCommand *self);
+
+/* Locates and reads the trace, prints its warnings and sets `filter`. */
+TlExit tl_command_load (TlCommand *self);
+
+void tl_command_clear (TlCommand *self);
+
+void tl_print_warnings (TlTrace *trace);
+
+/* Prints a line to standard error and returns `code`. */
+TlExit tl_fail (TlExit code, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlCommand, tl_command_clear)

@@ -1,0 +1,237 @@
+#include "tl-raster.h"
+
+/* Lanes below these are not looked at for a folded row, whose cost would else follow the depth. */
+#define MOST_FOLDED_LANES 96
+#define HOLD_IN_MEAN_GAPS 4
+#define HOLD_IN_PIXELS 6
+
+typedef struct
+{
+  gint64 begin_ns;
+  double columns_per_ns;
+  guint n_columns;
+  TlCell *cells;
+
+  TlExtent *extents;
+  guint next_column; /* the first that the walk has not reached */
+  gboolean has_last;
+  TlDigest last;
+  gint64 hold_ns;
+} Raster;
+
+static Raster
+make_raster (const TlAxis *axis, guint n_columns)
+{
+  return (Raster){ .begin_ns = axis->begin_ns,
+                   .columns_per_ns = n_columns / (double) (axis->end_ns - axis->begin_ns),
+                   .n_columns = n_columns };
+}
+
+static inline double
+get_position (const Raster *self, gint64 time_ns)
+{
+  double position = (double) (time_ns - self->begin_ns) * self->columns_per_ns;
+
+  return CLAMP (position, 0, self->n_columns);
+}
+
+static inline guint
+get_column (const Raster *self, double position)
+{
+  return MIN ((guint) position, self->n_columns - 1);
+}
+
+static void
+visit (Raster *self, const TlSeries *series, const TlAxis *axis, TlDigestFunc func)
+{
+  tl_series_visit (series, axis->begin_ns, axis->end_ns,
+                   (axis->end_ns - axis->begin_ns) / self->n_columns, func, self);
+}
+
+/* Starts from the point before the view, whose value still holds. */
+static void
+visit_with_last (Raster *self, const TlSeries *series, const TlAxis *axis, TlDigestFunc func)
+{
+  guint64 first = tl_series_search (series, axis->begin_ns);
+
+  self->has_last = first > 0;
+  if (self->has_last)
+    self->last = tl_series_digest (series, first - 1, first);
+  visit (self, series, axis, func);
+}
+
+static void
+clear_cells (TlCell *cells, guint n_columns)
+{
+  for (guint i = 0; i < n_columns; i++)
+    cells[i] = (TlCell){ .context = TL_NONE, .rank = -1 };
+}
+
+static void
+add_spans (const TlDigest *digest, gpointer user_data)
+{
+  Raster *self = user_data;
+  double left = get_position (self, digest->begin_ns), right = get_position (self, digest->end_ns);
+  double density = digest->end_ns > digest->begin_ns
+                       ? (double) digest->sum / (double) (digest->end_ns - digest->begin_ns)
+                       : 0;
+  double longest = (double) digest->max * self->columns_per_ns;
+
+  for (guint column = get_column (self, left); column <= get_column (self, right); column++)
+    {
+      TlCell *cell = &self->cells[column];
+      double overlap = MIN (right, column + 1) - MAX (left, column);
+      double rank = MIN (overlap, longest);
+
+      cell->cover += (float) (overlap * density);
+      if (rank > cell->rank)
+        *cell = (TlCell){ digest->context, cell->cover, digest->begin_ns, rank };
+    }
+}
+
+/* Shows the last allocation in the columns before `end_column` that its hold reaches. */
+static void
+hold_birth (Raster *self, guint end_column)
+{
+  if (self->has_last && self->last.end_ns + self->hold_ns >= self->begin_ns)
+    {
+      guint held_end =
+          get_column (self, get_position (self, self->last.end_ns + self->hold_ns)) + 1;
+
+      for (guint column = self->next_column; column < MIN (end_column, held_end); column++)
+        self->cells[column] = (TlCell){ self->last.context, 1, 0, -1 };
+    }
+
+  self->next_column = MAX (self->next_column, end_column);
+}
+
+static void
+add_births (const TlDigest *digest, gpointer user_data)
+{
+  Raster *self = user_data;
+  guint first = get_column (self, get_position (self, digest->begin_ns)),
+        last = get_column (self, get_position (self, digest->end_ns));
+
+  hold_birth (self, first);
+  for (guint column = first; column <= last; column++)
+    if ((double) digest->max > self->cells[column].rank)
+      self->cells[column] = (TlCell){ digest->context, 1, 0, (double) digest->max };
+
+  self->next_column = last + 1;
+  self->has_last = TRUE;
+  self->last = *digest;
+}
+
+static void
+hold_reading (Raster *self, guint end_column)
+{
+  double value = (double) self->last.last;
+
+  for (; self->next_column < end_column; self->next_column++)
+    self->extents[self->next_column] =
+        self->has_last ? (TlExtent){ value, value } : (TlExtent){ INFINITY, -INFINITY };
+}
+
+static void
+add_readings (const TlDigest *digest, gpointer user_data)
+{
+  Raster *self = user_data;
+  guint first = get_column (self, get_position (self, digest->begin_ns)),
+        last = get_column (self, get_position (self, digest->end_ns));
+
+  hold_reading (self, last + 1);
+  for (guint column = first; column <= last; column++)
+    {
+      self->extents[column].min = MIN (self->extents[column].min, (double) digest->min);
+      self->extents[column].max = MAX (self->extents[column].max, (double) digest->max);
+    }
+
+  self->has_last = TRUE;
+  self->last = *digest;
+}
+
+void
+tl_raster_lane (const TlSeries *lane, const TlAxis *axis, TlCell *cells, guint n_columns)
+{
+  Raster self = make_raster (axis, n_columns);
+
+  self.cells = cells;
+  clear_cells (cells, n_columns);
+  visit (&self, lane, axis, add_spans);
+}
+
+void
+tl_raster_lanes (const TlSeries *lanes,
+                 gsize n_lanes,
+                 const TlAxis *axis,
+                 TlCell *cells,
+                 guint n_columns)
+{
+  g_autofree TlCell *buffers = g_new (TlCell, (gsize) 2 * n_columns);
+  TlCell *outer = buffers, *inner = buffers + n_columns;
+  gboolean has_spans = n_lanes > 0;
+
+  n_lanes = MIN (n_lanes, MOST_FOLDED_LANES);
+  clear_cells (cells, n_columns);
+  if (has_spans)
+    tl_raster_lane (&lanes[0], axis, outer, n_columns);
+
+  for (gsize lane = 0; has_spans; lane++)
+    {
+      TlCell *done = outer;
+
+      if (lane + 1 < n_lanes)
+        tl_raster_lane (&lanes[lane + 1], axis, inner, n_columns);
+      else
+        clear_cells (inner, n_columns);
+
+      has_spans = FALSE;
+      for (guint i = 0; i < n_columns; i++)
+        {
+          double innermost = MAX (outer[i].cover - inner[i].cover, 0);
+
+          if (outer[i].context != TL_NONE && innermost > cells[i].rank)
+            cells[i] = (TlCell){ outer[i].context, MAX (cells[i].cover, outer[i].cover),
+                                 outer[i].item, innermost };
+          has_spans |= inner[i].context != TL_NONE;
+        }
+
+      outer = inner;
+      inner = done;
+    }
+}
+
+/* How long an allocation is shown if no other follows: long enough to bridge the gaps between
+ * samples, but not a real pause. */
+static gint64
+get_hold (const TlSeries *births, const TlAxis *axis)
+{
+  guint64 length = tl_series_get_length (births);
+  gint64 duration_ns =
+      tl_series_get (births, length - 1).time_ns - tl_series_get (births, 0).time_ns;
+
+  return MAX (duration_ns / (gint64) MAX (length, 100) * HOLD_IN_MEAN_GAPS,
+              (axis->end_ns - axis->begin_ns) / MAX (axis->width, 100) * HOLD_IN_PIXELS);
+}
+
+void
+tl_raster_births (const TlSeries *births, const TlAxis *axis, TlCell *cells, guint n_columns)
+{
+  Raster self = make_raster (axis, n_columns);
+
+  self.cells = cells;
+  self.hold_ns = get_hold (births, axis);
+  clear_cells (cells, n_columns);
+  visit_with_last (&self, births, axis, add_births);
+  hold_birth (&self, n_columns);
+}
+
+void
+tl_raster_counter (const TlSeries *counter, const TlAxis *axis, TlExtent *extents, guint n_columns)
+{
+  Raster self = make_raster (axis, n_columns);
+
+  self.extents = extents;
+  visit_with_last (&self, counter, axis, add_readings);
+  hold_reading (&self, n_columns);
+}

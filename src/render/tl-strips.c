@@ -1,0 +1,185 @@
+/* Rows of boxes: nested spans, and the call paths of allocations. */
+
+#include "tl-timeline-private.h"
+
+#include "tl-raster.h"
+
+#define NARROWEST_LABELLED 40
+#define NARROWEST_SEPARATED 4
+#define LABEL_MARGIN 4
+
+/* A column that is almost idle is still this strong, so that short spans stay visible. */
+#define FAINTEST 0.5
+
+typedef struct
+{
+  TlCanvas *canvas;
+  TlTrace *trace;
+  guint n_columns;
+  TlCell *cells;
+  TlColor *colors;
+  int top; /* of strip 0 */
+  guint first_strip;
+  guint end_strip;
+} Strips;
+
+static guint
+find_box_end (const Strips *self, guint first)
+{
+  const TlCell *cells = self->cells;
+  guint end = first + 1;
+
+  while (end < self->n_columns && cells[end].context == cells[first].context
+         && cells[end].item == cells[first].item)
+    end++;
+  return end;
+}
+
+static void
+color_box (Strips *self, guint first, guint end)
+{
+  const TlTheme *theme = self->canvas->theme;
+  guint32 context = self->cells[first].context;
+  TlColor color = context != TL_NONE ? tl_theme_get_function_color (
+                      theme, tl_trace_get_context_function (self->trace, context))
+                                     : TL_NO_COLOR;
+  gboolean is_wide = end - first >= (guint) (NARROWEST_SEPARATED * self->canvas->scale);
+
+  for (guint i = first; i < end; i++)
+    self->colors[i] =
+        context == TL_NONE || is_wide
+            ? color
+            : tl_color_mix (theme->background, color,
+                            FAINTEST + (1 - FAINTEST) * MIN (self->cells[i].cover * 1.001, 1));
+
+  if (context != TL_NONE && is_wide && end < self->n_columns)
+    self->colors[end - 1] = tl_color_mix (theme->background, color, 0.25);
+}
+
+static void
+paint_cells (Strips *self, guint strip)
+{
+  TlCanvas *canvas = self->canvas;
+  int y = self->top + (int) strip * TL_STRIP_HEIGHT;
+  double scale = canvas->scale;
+
+  for (guint first = 0, end; first < self->n_columns; first = end)
+    {
+      end = find_box_end (self, first);
+      color_box (self, first, end);
+    }
+  tl_canvas_fill_strip (canvas, TL_HEADER_WIDTH, y, TL_STRIP_HEIGHT - 1, self->colors,
+                        self->n_columns);
+
+  for (guint first = 0, end; first < self->n_columns; first = end)
+    {
+      end = find_box_end (self, first);
+      if (self->cells[first].context != TL_NONE && (end - first) / scale >= NARROWEST_LABELLED)
+        tl_canvas_draw_text (
+            canvas, TL_FONT_SMALL, canvas->theme->span_text,
+            tl_trace_get_context_function (self->trace, self->cells[first].context)->label,
+            TL_HEADER_WIDTH + first / scale + LABEL_MARGIN, y + (TL_STRIP_HEIGHT - 1) / 2.0,
+            (end - first) / scale - 1.5 * LABEL_MARGIN);
+    }
+}
+
+static void
+paint_lanes (Strips *self, const TlAxis *axis, const TlRow *row)
+{
+  for (guint strip = self->first_strip; strip < self->end_strip; strip++)
+    {
+      if (strip + 1 == row->n_strips && row->n_levels > row->n_strips)
+        tl_raster_lanes (&row->series[strip], row->n_levels - strip, axis, self->cells,
+                         self->n_columns);
+      else
+        tl_raster_lane (&row->series[strip], axis, self->cells, self->n_columns);
+      paint_cells (self, strip);
+    }
+}
+
+/* Neighbours are one box if they are the same function under one box, whichever lines they are at.
+ * On entry `item` tells the boxes of the strip above apart; on return, those of this one. */
+static void
+join_boxes (Strips *self)
+{
+  gint64 last_above = -1;
+  guint32 last_function = TL_NONE;
+
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      TlCell *cell = &self->cells[i];
+      guint32 function = cell->context != TL_NONE
+                             ? tl_trace_get_context_frame (self->trace, cell->context)->function
+                             : TL_NONE;
+      gboolean continues = i > 0 && cell->item == last_above && function == last_function;
+
+      last_above = cell->item;
+      last_function = function;
+      cell->item = continues ? cell[-1].item : i;
+      if (continues)
+        cell->context = cell[-1].context;
+    }
+}
+
+static void
+paint_stacks (Strips *self, const TlAxis *axis, const TlRow *row)
+{
+  const TlContext *contexts = tl_trace_get_contexts (self->trace);
+  guint n_visible = self->end_strip - self->first_strip;
+  g_autofree guint32 *ancestors = g_new (guint32, (gsize) n_visible * self->n_columns);
+
+  tl_raster_births (row->series, axis, self->cells, self->n_columns);
+
+  /* One jump to the deepest visible level, and from there parent by parent. */
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      guint32 innermost = self->cells[i].context;
+      guint32 context = innermost != TL_NONE
+                            ? tl_context_get_ancestor (contexts, innermost, self->end_strip)
+                            : TL_ROOT;
+
+      for (guint strip = self->end_strip; strip-- > self->first_strip;)
+        {
+          guint32 *ancestor = &ancestors[(gsize) (strip - self->first_strip) * self->n_columns + i];
+          gboolean reaches = contexts[context].depth > strip;
+
+          *ancestor = strip + 1 == row->n_strips && (reaches || strip == 0) ? innermost
+                      : reaches                                             ? context
+                                                                            : TL_NONE;
+          if (reaches)
+            context = contexts[context].parent;
+        }
+    }
+
+  for (guint strip = self->first_strip; strip < self->end_strip; strip++)
+    {
+      for (guint i = 0; i < self->n_columns; i++)
+        self->cells[i].context =
+            ancestors[(gsize) (strip - self->first_strip) * self->n_columns + i];
+      join_boxes (self);
+      paint_cells (self, strip);
+    }
+}
+
+void
+tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row)
+{
+  guint n_columns = (guint) (scene->axis.width * canvas->scale);
+  g_autofree TlCell *cells = g_new (TlCell, n_columns);
+  g_autofree TlColor *colors = g_new (TlColor, n_columns);
+  Strips self = { canvas,    scene->trace,
+                  n_columns, cells,
+                  colors,    tl_timeline_scene_get_y (scene, row) + TL_ROW_PADDING,
+                  0,         0 };
+
+  self.first_strip = (guint) MAX (0, (TL_RULER_HEIGHT - self.top) / TL_STRIP_HEIGHT);
+  self.end_strip =
+      (guint) CLAMP ((canvas->height - self.top) / TL_STRIP_HEIGHT + 1, 0, (int) row->n_strips);
+  if (self.first_strip >= self.end_strip)
+    return;
+
+  if (row->series->kind == TL_SERIES_LANE)
+    paint_lanes (&self, &scene->axis, row);
+  else
+    paint_stacks (&self, &scene->axis, row);
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "tl-symbols.h"
+
+typedef guint32 TlColor; /* 0xRRGGBB */
+
+#define TL_N_SHADES 96
+#define TL_N_CURVE_COLORS 8
+#define TL_N_HEAT_COLORS 256
+
+typedef struct
+{
+  TlColor background;
+  TlColor header;
+  TlColor text;
+  TlColor dim_text;
+  TlColor rule;
+  TlColor grid;
+  TlColor accent;
+  TlColor accent_text;
+  TlColor span_text;
+  TlColor waiting;
+  TlColor curves[TL_N_CURVE_COLORS];
+  TlColor heat[TL_N_HEAT_COLORS]; /* from little to much, in equal steps of perceived lightness */
+  TlColor functions[TL_N_ROLES][TL_N_SHADES];
+} TlTheme;
+
+const TlTheme *tl_theme_get (gboolean dark);
+
+/* Depends only on the function's name and role: communication is red to orange, the run-time
+ * grey, and other code green to violet. */
+static inline TlColor
+tl_theme_get_function_color (const TlTheme *self, const TlFunction *function)
+{
+  return self->functions[function->role][((function->hash * 0x9E3779B1U) >> 8) % TL_N_SHADES];
+}
+
+/* `amount` of `over`, from 0 to 1, on top of `under`. */
+static inline TlColor
+tl_color_mix (TlColor under, TlColor over, double amount)
+{
+  guint32 weight = (guint32) (amount * 256);
+  guint32 red_blue = (under & 0xFF00FF) * (256 - weight) + (over & 0xFF00FF) * weight;
+  guint32 green = (under & 0xFF00) * (256 - weight) + (over & 0xFF00) * weight;
+
+  return ((red_blue >> 8) & 0xFF00FF) | ((green >> 8) & 0xFF00);
+}

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "tl-trace.h"
+
+/* The rows of a timeline and which of them are unfolded. */
+typedef struct _TlTimelineLayout TlTimelineLayout;
+
+/* Spans and stacks are drawn in strips, one for each level. */
+#define TL_STRIP_HEIGHT 18
+#define TL_ROW_PADDING 3
+
+typedef enum
+{
+  TL_ROW_HEADING,
+  TL_ROW_SPANS,
+  TL_ROW_SITES,  /* the innermost function of each allocation */
+  TL_ROW_STACKS, /* their whole call paths */
+  TL_ROW_LIVE_HEAP,
+  TL_ROW_ALLOCATION_RATE,
+  TL_ROW_COUNTER,
+} TlRowKind;
+
+typedef enum
+{
+  TL_FOLD_FIXED, /* there is nothing to unfold */
+  TL_FOLD_CLOSED,
+  TL_FOLD_PARTLY_OPEN, /* the deepest levels share the last strip */
+  TL_FOLD_OPEN,
+} TlFold;
+
+typedef struct
+{
+  TlRowKind kind;
+  TlFold fold;
+  char *title;
+  guint indent;
+  guint32 track; /* what selecting the row selects, or TL_NONE */
+  int y;
+  int height;
+
+  /* Strips: the last stands for all levels from its own on. */
+  guint n_strips;
+  guint n_levels;
+  const TlSeries *series; /* n_levels lanes, or the births */
+
+  /* Curves: those of a counter on several tracks are drawn over each other. */
+  const TlSeries *const *curves;
+  guint n_curves;
+  guint first_color;
+  double min_value;
+  double max_value;
+
+  /*< private >*/
+  guint64 key;
+  gboolean can_open_partly;
+} TlRow;
+
+/* The trace must outlive the layout. */
+TlTimelineLayout *tl_timeline_layout_new (TlTrace *trace);
+void tl_timeline_layout_free (TlTimelineLayout *self);
+
+/* Leaves out the tracks whose flag is not set; NULL shows all. */
+void tl_timeline_layout_set_tracks (TlTimelineLayout *self, GBytes *tracks);
+
+int tl_timeline_layout_get_height (const TlTimelineLayout *self);
+guint tl_timeline_layout_get_n_rows (const TlTimelineLayout *self);
+
+/* Valid until the layout changes. */
+const TlRow *tl_timeline_layout_get_row (const TlTimelineLayout *self, guint row);
+
+/* The first row that ends below `y`, or the number of rows. */
+guint tl_timeline_layout_find_row (const TlTimelineLayout *self, int y);
+
+/* The row that shows a track's spans or stands in for it while it is folded away, or NULL. */
+const TlRow *tl_timeline_layout_get_track_row (const TlTimelineLayout *self, guint32 track);
+
+/* Opens or closes a row by one step; rows before it keep their index. Returns whether it changed.
+ */
+gboolean tl_timeline_layout_unfold (TlTimelineLayout *self, guint row);
+gboolean tl_timeline_layout_fold (TlTimelineLayout *self, guint row);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTimelineLayout, tl_timeline_layout_free)

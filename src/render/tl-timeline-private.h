@@ -1,0 +1,41 @@
+#pragma once
+
+/* The painters of a timeline's parts. */
+
+#include "tl-timeline-painter.h"
+
+#define TL_INDENT_WIDTH 12
+#define TL_EXPANDER_WIDTH 24
+
+/* Counters of more tracks than this are drawn over each other only up to here. */
+#define TL_MOST_CURVES 16
+
+/* The width of a bar of the allocation rate. */
+#define TL_RATE_BAR_WIDTH 5
+
+void tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
+void tl_row_header_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
+
+/* Returns a note for the row's header on the scale of what it painted, or NULL. */
+char *tl_curves_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
+void tl_row_header_paint_note (TlCanvas *canvas,
+                               const TlTimelineScene *scene,
+                               const TlRow *row,
+                               const char *note);
+
+/* The stretch of time of the bar that holds `time_ns`, and the bytes allocated in it. */
+double tl_rate_get_bar (const TlTimelineScene *scene,
+                        gint64 time_ns,
+                        gint64 *begin_ns,
+                        gint64 *end_ns);
+
+typedef struct
+{
+  guint64 message;
+  double from_x, from_y, to_x, to_y; /* cut to the view */
+  gboolean has_head;
+} TlArrow;
+
+/* The arrows of a picture. Where they would be too dense, it is about one in `thinning` of them. */
+GArray *tl_arrows_collect (const TlTimelineScene *scene, guint64 *thinning);
+void tl_arrows_paint (TlCanvas *canvas, const GArray *arrows);
