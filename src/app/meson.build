@@ -1,0 +1,44 @@
+app_deps = [formats_dep, render_dep, gtk_dep, adwaita_dep]
+data_dir = get_option('prefix') / get_option('datadir')
+locale_dir = get_option('prefix') / get_option('localedir')
+
+# A library, so that the UI tests link the very code that is installed.
+app_lib = static_library('tl-app',
+  'tl-application.c',
+  'tl-document.c',
+  'tl-heatmap-view.c',
+  'tl-info-window.c',
+  'tl-install.c',
+  'tl-name-cell.c',
+  'tl-page.c',
+  'tl-plot.c',
+  'tl-query.c',
+  'tl-selection-bar.c',
+  'tl-timeline.c',
+  'tl-trace-view.c',
+  'tl-tree-columns.c',
+  'tl-tree-model.c',
+  'tl-tree-pane.c',
+  'tl-value-cell.c',
+  'tl-welcome.c',
+  'tl-window.c',
+  ui_resources,
+  c_args: gui_args + [
+    '-DTL_PREFIX="@0@"'.format(get_option('prefix')),
+    '-DTL_BINDIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
+    '-DTL_SAMPLES_DIR="@0@"'.format(data_dir / 'traceloom' / 'samples'),
+    '-DTL_LOCALE_DIR="@0@"'.format(locale_dir),
+  ],
+  dependencies: app_deps,
+)
+
+app_dep = declare_dependency(link_whole: app_lib, include_directories: '.', dependencies: app_deps)
+
+app_exe = executable('traceloom', 'main.c', c_args: gui_args, dependencies: app_dep, install: true)
+
+# Lets the program find its samples when it runs from the build folder.
+samples_link = custom_target('samples',
+  output: 'samples',
+  command: ['ln', '-sfn', meson.project_source_root() / 'data' / 'samples', '@OUTPUT@'],
+  build_by_default: true,
+)

@@ -1,0 +1,176 @@
+#include "tl-document.h"
+
+#include <math.h>
+
+#define SHORTEST_VISIBLE_NS 100
+
+struct _TlDocument
+{
+  GObject parent_instance;
+
+  TlTrace *trace;
+  TlSelection *selection;
+  gint64 begin_ns;
+  gint64 end_ns;
+  double pointer;
+  guint n_holds;
+};
+
+static guint moved_signal;
+
+G_DEFINE_FINAL_TYPE (TlDocument, tl_document, G_TYPE_OBJECT)
+
+static gint64
+get_longest (TlDocument *self)
+{
+  return MAX (tl_trace_get_end_ns (self->trace) - tl_trace_get_begin_ns (self->trace),
+              SHORTEST_VISIBLE_NS);
+}
+
+static gint64
+clamp_length (TlDocument *self, double length_ns)
+{
+  return length_ns >= (double) get_longest (self) ? get_longest (self)
+                                                  : MAX (llround (length_ns), SHORTEST_VISIBLE_NS);
+}
+
+static void
+move (TlDocument *self, gint64 begin_ns, gint64 length_ns)
+{
+  gint64 origin_ns = tl_trace_get_begin_ns (self->trace);
+
+  begin_ns = CLAMP (begin_ns, origin_ns, origin_ns + get_longest (self) - length_ns);
+  if (begin_ns == self->begin_ns && begin_ns + length_ns == self->end_ns)
+    return;
+
+  self->begin_ns = begin_ns;
+  self->end_ns = begin_ns + length_ns;
+  g_signal_emit (self, moved_signal, 0);
+}
+
+static void
+tl_document_finalize (GObject *object)
+{
+  TlDocument *self = TL_DOCUMENT (object);
+
+  g_object_unref (self->trace);
+  g_object_unref (self->selection);
+
+  G_OBJECT_CLASS (tl_document_parent_class)->finalize (object);
+}
+
+static void
+tl_document_class_init (TlDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tl_document_finalize;
+
+  moved_signal = g_signal_new ("moved", TL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+}
+
+static void
+tl_document_init (TlDocument *self)
+{
+  self->selection = tl_selection_new ();
+  self->pointer = -1;
+}
+
+TlDocument *
+tl_document_new (TlTrace *trace)
+{
+  TlDocument *self = g_object_new (TL_TYPE_DOCUMENT, NULL);
+
+  self->trace = g_object_ref (trace);
+  move (self, TL_TIME_MIN, get_longest (self));
+  return self;
+}
+
+TlTrace *
+tl_document_get_trace (TlDocument *self)
+{
+  return self->trace;
+}
+
+TlSelection *
+tl_document_get_selection (TlDocument *self)
+{
+  return self->selection;
+}
+
+const TlFilter *
+tl_document_get_filter (TlDocument *self)
+{
+  return tl_selection_get_filter (self->selection);
+}
+
+void
+tl_document_get_visible (TlDocument *self, gint64 *begin_ns, gint64 *end_ns)
+{
+  *begin_ns = self->begin_ns;
+  *end_ns = self->end_ns;
+}
+
+void
+tl_document_set_visible (TlDocument *self, gint64 begin_ns, gint64 end_ns)
+{
+  move (self, begin_ns, clamp_length (self, (double) (end_ns - begin_ns)));
+}
+
+void
+tl_document_zoom (TlDocument *self, double factor)
+{
+  gint64 old_ns = self->end_ns - self->begin_ns,
+         new_ns = clamp_length (self, (double) old_ns / factor);
+
+  move (self,
+        self->begin_ns
+            + llround ((double) (old_ns - new_ns) * (self->pointer >= 0 ? self->pointer : 0.5)),
+        new_ns);
+}
+
+void
+tl_document_pan (TlDocument *self, double fraction)
+{
+  gint64 length_ns = self->end_ns - self->begin_ns;
+  double longest_ns = (double) get_longest (self);
+
+  move (self,
+        tl_add_saturating (self->begin_ns, llround (CLAMP (fraction * (double) length_ns,
+                                                           -longest_ns, longest_ns))),
+        length_ns);
+}
+
+void
+tl_document_set_pointer (TlDocument *self, double fraction)
+{
+  self->pointer = MIN (fraction, 1);
+}
+
+void
+tl_document_select_times (TlDocument *self, gint64 begin_ns, gint64 end_ns)
+{
+  TlFilter filter = TL_FILTER_ALL;
+
+  filter.begin_ns = begin_ns;
+  filter.end_ns = MAX (end_ns + (end_ns == tl_trace_get_end_ns (self->trace)), begin_ns + 1);
+  filter.tracks = tl_document_get_filter (self)->tracks;
+  tl_selection_set_filter (self->selection, &filter);
+}
+
+void
+tl_document_hold (TlDocument *self)
+{
+  self->n_holds++;
+}
+
+void
+tl_document_release (TlDocument *self)
+{
+  self->n_holds--;
+}
+
+gboolean
+tl_document_is_busy (TlDocument *self)
+{
+  return self->n_holds > 0;
+}

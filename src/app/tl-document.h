@@ -1,0 +1,37 @@
+#pragma once
+
+#include "tl-selection.h"
+
+/* What the views of one open trace share: the trace, the selection and the visible stretch of time.
+ * Emits "moved" when that stretch changes. */
+#define TL_TYPE_DOCUMENT (tl_document_get_type ())
+G_DECLARE_FINAL_TYPE (TlDocument, tl_document, TL, DOCUMENT, GObject)
+
+TlDocument *tl_document_new (TlTrace *trace);
+
+TlTrace *tl_document_get_trace (TlDocument *self);
+TlSelection *tl_document_get_selection (TlDocument *self);
+const TlFilter *tl_document_get_filter (TlDocument *self);
+
+void tl_document_get_visible (TlDocument *self, gint64 *begin_ns, gint64 *end_ns);
+
+/* These three keep the stretch inside the trace. */
+void tl_document_set_visible (TlDocument *self, gint64 begin_ns, gint64 end_ns);
+
+/* Zooms in by `factor`, around the pointer if it is over a view of time and else the middle. */
+void tl_document_zoom (TlDocument *self, double factor);
+
+/* Moves later by a fraction of the visible stretch. */
+void tl_document_pan (TlDocument *self, double fraction);
+
+/* Where the pointer is, from 0 to 1 across the visible stretch, or -1 for elsewhere. */
+void tl_document_set_pointer (TlDocument *self, double fraction);
+
+/* Selects from `begin_ns` up to `end_ns`, or through it if that is the trace's end. Takes away any
+ * range of sizes. */
+void tl_document_select_times (TlDocument *self, gint64 begin_ns, gint64 end_ns);
+
+/* Counts the queries that are under way. */
+void tl_document_hold (TlDocument *self);
+void tl_document_release (TlDocument *self);
+gboolean tl_document_is_busy (TlDocument *self);

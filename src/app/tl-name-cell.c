@@ -1,0 +1,216 @@
+#include "tl-name-cell.h"
+
+#include "tl-plot.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define INDENT_WIDTH 12
+#define EXPANDER_WIDTH 20
+#define SWATCH_SIZE 10
+#define GAP 6
+#define HEIGHT 22
+
+/* Indentation starts again after this many levels, and deeper rows say their level. */
+#define LEVELS_INDENTED 16
+
+/* The cell draws itself: a list rebinds some 200 rows at once, and boxes of labels make that slow.
+ */
+struct _TlNameCell
+{
+  GtkWidget parent_instance;
+
+  GtkListItem *list_item;
+  GSignalGroup *item_signals;
+};
+
+G_DEFINE_FINAL_TYPE (TlNameCell, tl_name_cell, GTK_TYPE_WIDGET)
+
+static TlTreeItem *
+get_item (TlNameCell *self)
+{
+  return self->list_item != NULL ? gtk_list_item_get_item (self->list_item) : NULL;
+}
+
+static int
+get_indent (const TlTreeItem *item)
+{
+  return (int) ((item->node.depth - 1) % LEVELS_INDENTED) * INDENT_WIDTH;
+}
+
+static void
+on_item_changed (TlNameCell *self)
+{
+  TlTreeItem *item = get_item (self);
+
+  g_signal_group_set_target (self->item_signals, item);
+  if (item != NULL)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                    item->function->label, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_pressed (TlNameCell *self, int n_press, double x, double y, GtkGesture *gesture)
+{
+  const TlTreeItem *item = get_item (self);
+
+  if (item == NULL || !item->node.has_children || x < get_indent (item) - GAP
+      || x > get_indent (item) + EXPANDER_WIDTH)
+    return;
+
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_activate_action (GTK_WIDGET (self), "tree.toggle", "u",
+                              gtk_list_item_get_position (self->list_item));
+}
+
+static void
+snapshot_expander (GtkWidget *widget, GtkSnapshot *snapshot, const GdkRGBA *color, gboolean is_open)
+{
+  GtkIconTheme *icons = gtk_icon_theme_get_for_display (gtk_widget_get_display (widget));
+  g_autoptr (GtkIconPaintable) icon =
+      gtk_icon_theme_lookup_icon (icons, is_open ? "pan-down-symbolic" : "pan-end-symbolic", NULL,
+                                  16, gtk_widget_get_scale_factor (widget), GTK_TEXT_DIR_LTR, 0);
+
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, 16, 16, color,
+                                            1);
+}
+
+static void
+snapshot_swatch (GtkSnapshot *snapshot, const TlFunction *function)
+{
+  GdkRGBA rgba =
+      tl_color_to_rgba (tl_theme_get_function_color (tl_get_current_theme (), function), 1);
+
+  gtk_snapshot_append_color (
+      snapshot, &rgba,
+      &GRAPHENE_RECT_INIT (EXPANDER_WIDTH, (16 - SWATCH_SIZE) / 2.0F, SWATCH_SIZE, SWATCH_SIZE));
+}
+
+static PangoLayout *
+create_label (GtkWidget *widget, const TlTreeItem *item, int width)
+{
+  g_autoptr (GString) text = g_string_new (item->function->label);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *dim = pango_attr_foreground_alpha_new (G_MAXUINT16 / 100 * 55);
+  PangoLayout *layout;
+
+  dim->start_index = (guint) text->len;
+  pango_attr_list_insert (attributes, dim);
+  if (item->node.is_inlined)
+    g_string_append_printf (text, "  %s", _("inlined"));
+  if (item->node.depth > LEVELS_INDENTED)
+    {
+      g_string_append (text, "  ");
+      g_string_append_printf (text, _("level %u"), item->node.depth);
+    }
+
+  layout = gtk_widget_create_pango_layout (widget, text->str);
+  pango_layout_set_attributes (layout, attributes);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_width (layout, MAX (width, 1) * PANGO_SCALE);
+  return layout;
+}
+
+static void
+tl_name_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  const TlTreeItem *item = get_item (TL_NAME_CELL (widget));
+  int text_x = EXPANDER_WIDTH + SWATCH_SIZE + GAP, text_height;
+  g_autoptr (PangoLayout) label = NULL;
+  GdkRGBA color;
+
+  if (item == NULL)
+    return;
+
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
+  gtk_snapshot_translate (
+      snapshot, &GRAPHENE_POINT_INIT ((float) get_indent (item),
+                                      floorf ((float) (gtk_widget_get_height (widget) - 16) / 2)));
+  if (item->node.has_children)
+    snapshot_expander (widget, snapshot, &color, item->is_open);
+  snapshot_swatch (snapshot, item->function);
+
+  label = create_label (widget, item, gtk_widget_get_width (widget) - get_indent (item) - text_x);
+  pango_layout_get_pixel_size (label, NULL, &text_height);
+  gtk_snapshot_translate (
+      snapshot, &GRAPHENE_POINT_INIT ((float) text_x, floorf ((float) (16 - text_height) / 2)));
+  gtk_snapshot_append_layout (snapshot, label, &color);
+}
+
+static gboolean
+tl_name_cell_query_tooltip (GtkWidget *widget,
+                            int x,
+                            int y,
+                            gboolean by_keyboard,
+                            GtkTooltip *tooltip)
+{
+  const TlTreeItem *item = get_item (TL_NAME_CELL (widget));
+  g_autofree char *source = item != NULL ? tl_tree_item_dup_source (item, TRUE) : NULL;
+  g_autofree char *text =
+      item != NULL ? g_strjoin ("\n", item->function->label, source, NULL) : NULL;
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+tl_name_cell_dispose (GObject *object)
+{
+  TlNameCell *self = TL_NAME_CELL (object);
+
+  g_clear_weak_pointer (&self->list_item);
+  g_clear_object (&self->item_signals);
+
+  G_OBJECT_CLASS (tl_name_cell_parent_class)->dispose (object);
+}
+
+static void
+tl_name_cell_class_init (TlNameCellClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tl_name_cell_dispose;
+  widget_class->snapshot = tl_name_cell_snapshot;
+  widget_class->query_tooltip = tl_name_cell_query_tooltip;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
+}
+
+static void
+tl_name_cell_init (TlNameCell *self)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  self->item_signals = g_signal_group_new (TL_TYPE_TREE_ITEM);
+  g_signal_group_connect_swapped (self->item_signals, "toggled", G_CALLBACK (gtk_widget_queue_draw),
+                                  self);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  gtk_widget_set_size_request (GTK_WIDGET (self), -1, HEIGHT);
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+}
+
+GtkWidget *
+tl_name_cell_new (GtkListItem *list_item)
+{
+  TlNameCell *self = g_object_new (TL_TYPE_NAME_CELL, NULL);
+
+  g_set_weak_pointer (&self->list_item, list_item);
+  g_signal_connect_object (list_item, "notify::item", G_CALLBACK (on_item_changed), self,
+                           G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+char *
+tl_tree_item_dup_source (const TlTreeItem *item, gboolean with_folder)
+{
+  const char *file = item->function->file;
+
+  if (file == NULL)
+    return NULL;
+  if (!with_folder && strrchr (file, '/') != NULL)
+    file = strrchr (file, '/') + 1;
+  return item->node.line > 0 ? g_strdup_printf ("%s:%u", file, (guint) item->node.line)
+                             : g_strdup (file);
+}

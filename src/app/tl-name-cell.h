@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tl-tree-model.h"
+
+#include <gtk/gtk.h>
+
+/* A row's expander, colour and function. Clicking the expander activates "tree.toggle". */
+#define TL_TYPE_NAME_CELL (tl_name_cell_get_type ())
+G_DECLARE_FINAL_TYPE (TlNameCell, tl_name_cell, TL, NAME_CELL, GtkWidget)
+
+/* Shows the item of `list_item`, which owns the cell, whenever that is a TlTreeItem. */
+GtkWidget *tl_name_cell_new (GtkListItem *list_item);
+
+/* "file.c:12", or NULL. */
+char *tl_tree_item_dup_source (const TlTreeItem *item, gboolean with_folder);

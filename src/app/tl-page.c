@@ -1,0 +1,367 @@
+#include "tl-page.h"
+
+#include "tl-loader.h"
+#include "tl-trace-view.h"
+#include "tl-units.h"
+
+#include <glib/gi18n.h>
+
+#define PROGRESS_INTERVAL_MS 50
+#define MOST_ERRORS_SHOWN 8
+
+struct _TlPage
+{
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  GtkLabel *loading_title;
+  GtkProgressBar *progress_bar;
+  GtkLabel *failure;
+  GtkListBox *choices;
+
+  GCancellable *cancellable;
+  guint n_paths;
+  GPtrArray *inputs; /* to choose from */
+  TlProgress *progress;
+  guint progress_timer;
+
+  char *title;
+  char *subtitle;
+  char *status;
+};
+
+enum
+{
+  CHANGED,
+  CANCELLED,
+  SPAWNED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (TlPage, tl_page, ADW_TYPE_BIN)
+
+static void
+take_text (char **field, char *text)
+{
+  g_free (*field);
+  *field = text;
+}
+
+static void
+show (TlPage *self, const char *child, const char *status)
+{
+  gtk_stack_set_visible_child_name (self->stack, child);
+  take_text (&self->status, g_strdup (status));
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+fail (TlPage *self, const char *message)
+{
+  gtk_label_set_text (self->failure, message);
+  show (self, "failed", "failed");
+}
+
+static gboolean
+update_progress (gpointer user_data)
+{
+  TlPage *self = user_data;
+  guint64 total_bytes;
+  double fraction = tl_progress_get_fraction (self->progress, &total_bytes);
+  /* Translators: how much of a trace has been read, as in "3 MiB of 20 MiB". */
+  g_autofree char *text =
+      g_strdup_printf (_("%s of %s"), tl_format_bytes (fraction * (double) total_bytes).text,
+                          tl_format_bytes ((double) total_bytes).text);
+
+  gtk_progress_bar_set_fraction (self->progress_bar, fraction);
+  gtk_progress_bar_set_text (self->progress_bar, text);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_view_ready (TlPage *self, TlTraceView *view)
+{
+  TlTrace *trace = tl_document_get_trace (tl_trace_view_get_document (view));
+  g_autofree char *status = g_strconcat ("loaded:", tl_trace_get_format_id (trace), NULL);
+
+  show (self, "trace", status);
+}
+
+/* The page holds no reference to itself while it waits: closing it cancels, and a cancelled task
+ * always reports so, before `user_data` is touched. */
+static void
+on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlTrace) trace = tl_trace_load_finish (result, &error);
+  TlPage *self = user_data;
+  TlTraceView *view;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  if (trace == NULL)
+    {
+      fail (self, error->message);
+      return;
+    }
+
+  view = tl_trace_view_new (trace);
+  g_signal_connect_object (view, "ready", G_CALLBACK (on_view_ready), self, G_CONNECT_SWAPPED);
+  gtk_stack_add_named (self->stack, GTK_WIDGET (view), "trace");
+  show (self, "trace", "loading");
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (GTK_WIDGET (view));
+}
+
+static char *
+describe_input (const TlInput *input)
+{
+  g_autofree char *path = g_filename_display_name (input->path);
+
+  return g_strdup_printf ("%s · %s", tl_input_get_format_title (input), path);
+}
+
+static void
+load (TlPage *self, TlInput *input)
+{
+  take_text (&self->title, tl_input_dup_title (input));
+  take_text (&self->subtitle, describe_input (input));
+  gtk_label_set_text (self->loading_title, self->title);
+
+  self->progress = tl_progress_new ();
+  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
+  tl_trace_load_async (input, self->progress, self->cancellable, on_loaded, self);
+  show (self, "loading", "loading");
+}
+
+static void
+on_choice_activated (TlPage *self, GtkListBoxRow *row)
+{
+  if (self->progress == NULL)
+    load (self, g_ptr_array_index (self->inputs, gtk_list_box_row_get_index (row)));
+}
+
+static void
+offer_choice (TlPage *self, GPtrArray *inputs)
+{
+  self->inputs = g_ptr_array_ref (inputs);
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      g_autofree char *title = tl_input_dup_title (g_ptr_array_index (inputs, i));
+      g_autofree char *subtitle = describe_input (g_ptr_array_index (inputs, i));
+      g_autofree char *title_markup = g_markup_escape_text (title, -1);
+      g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
+      AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle",
+                                        subtitle_markup, "activatable", TRUE, NULL);
+
+      adw_action_row_add_suffix (row, gtk_image_new_from_icon_name ("go-next-symbolic"));
+      gtk_list_box_append (self->choices, GTK_WIDGET (row));
+    }
+
+  show (self, "choice", "empty");
+  gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->choices, 0)));
+}
+
+static char *
+join_errors (const GPtrArray *errors)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (errors->len, MOST_ERRORS_SHOWN); i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "",
+                            ((const GError *) g_ptr_array_index (errors, i))->message);
+
+  if (errors->len > MOST_ERRORS_SHOWN)
+    {
+      g_string_append (text, "\n\n");
+      g_string_append_printf (
+          text,
+          ngettext ("%u more file failed", "%u more files failed", errors->len - MOST_ERRORS_SHOWN),
+          errors->len - MOST_ERRORS_SHOWN);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+spawn (TlPage *self, TlPage *other)
+{
+  g_autoptr (TlPage) owned = g_object_ref_sink (other);
+
+  g_signal_emit (self, signals[SPAWNED], 0, owned);
+}
+
+static void
+on_located (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (TlFound) found = tl_locate_finish (result);
+  g_autofree char *errors = found != NULL ? join_errors (found->errors) : NULL;
+  TlPage *self = user_data;
+
+  if (found == NULL)
+    return;
+
+  if (found->inputs->len == 0)
+    {
+      fail (self, errors);
+      return;
+    }
+
+  if (found->errors->len > 0)
+    spawn (self, tl_page_new_failed (errors));
+
+  /* More traces than paths come from a folder, whose traces the user has not asked for one by one.
+   */
+  if (found->inputs->len > self->n_paths)
+    {
+      offer_choice (self, found->inputs);
+      return;
+    }
+
+  load (self, g_ptr_array_index (found->inputs, 0));
+  for (guint i = 1; i < found->inputs->len; i++)
+    {
+      TlPage *other = g_object_new (TL_TYPE_PAGE, NULL);
+
+      load (other, g_ptr_array_index (found->inputs, i));
+      spawn (self, other);
+    }
+}
+
+static void
+stop (TlPage *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_handle_id (&self->progress_timer, g_source_remove);
+}
+
+static void
+cancel (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_signal_emit (widget, signals[CANCELLED], 0);
+}
+
+static void
+tl_page_dispose (GObject *object)
+{
+  TlPage *self = TL_PAGE (object);
+
+  stop (self);
+
+  /* First, or the template would take the child away behind the bin's back. */
+  adw_bin_set_child (ADW_BIN (self), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (self), TL_TYPE_PAGE);
+
+  G_OBJECT_CLASS (tl_page_parent_class)->dispose (object);
+}
+
+static void
+tl_page_finalize (GObject *object)
+{
+  TlPage *self = TL_PAGE (object);
+
+  g_object_unref (self->cancellable);
+  g_clear_pointer (&self->inputs, g_ptr_array_unref);
+  g_clear_pointer (&self->progress, tl_progress_unref);
+  g_free (self->title);
+  g_free (self->subtitle);
+  g_free (self->status);
+
+  G_OBJECT_CLASS (tl_page_parent_class)->finalize (object);
+}
+
+static void
+tl_page_class_init (TlPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tl_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = tl_page_finalize;
+
+  signals[CHANGED] = g_signal_new ("changed", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 0);
+  signals[CANCELLED] = g_signal_new ("cancelled", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                     NULL, G_TYPE_NONE, 0);
+  signals[SPAWNED] = g_signal_new ("spawned", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, TL_TYPE_PAGE);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/traceloom/Traceloom/tl-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TlPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, loading_title);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, failure);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, choices);
+  gtk_widget_class_bind_template_callback (widget_class, on_choice_activated);
+  gtk_widget_class_install_action (widget_class, "page.cancel", NULL, cancel);
+}
+
+static void
+tl_page_init (TlPage *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->title = g_strdup (_("Cannot Open"));
+  self->subtitle = g_strdup ("");
+  self->status = g_strdup ("loading");
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+TlPage *
+tl_page_new (const char *const *paths)
+{
+  TlPage *self = g_object_new (TL_TYPE_PAGE, NULL);
+
+  self->n_paths = g_strv_length ((char **) paths);
+  take_text (&self->title, g_filename_display_basename (paths[0]));
+  gtk_label_set_text (self->loading_title, self->title);
+  tl_locate_async (paths, self->cancellable, on_located, self);
+  return self;
+}
+
+TlPage *
+tl_page_new_failed (const char *message)
+{
+  TlPage *self = g_object_new (TL_TYPE_PAGE, NULL);
+
+  fail (self, message);
+  return self;
+}
+
+void
+tl_page_close (TlPage *self)
+{
+  GtkWidget *view = gtk_stack_get_child_by_name (self->stack, "trace");
+
+  stop (self);
+  if (view != NULL)
+    gtk_stack_remove (self->stack, view);
+}
+
+const char *
+tl_page_get_title (TlPage *self)
+{
+  return self->title;
+}
+
+const char *
+tl_page_get_subtitle (TlPage *self)
+{
+  return self->subtitle;
+}
+
+gboolean
+tl_page_is_reading (TlPage *self)
+{
+  return g_str_equal (gtk_stack_get_visible_child_name (self->stack), "loading");
+}
+
+const char *
+tl_page_get_status (TlPage *self)
+{
+  return self->status;
+}

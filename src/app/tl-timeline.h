@@ -1,0 +1,7 @@
+#pragma once
+
+#include "tl-plot.h"
+
+/* Tracks over time. It scrolls itself, so that only the visible rows are ever painted. */
+#define TL_TYPE_TIMELINE (tl_timeline_get_type ())
+G_DECLARE_FINAL_TYPE (TlTimeline, tl_timeline, TL, TIMELINE, TlPlot)

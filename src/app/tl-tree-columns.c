@@ -1,0 +1,194 @@
+#include "tl-tree-columns.h"
+
+#include "tl-name-cell.h"
+#include "tl-value-cell.h"
+
+#include <glib/gi18n.h>
+
+#define NAME_WIDTH 300
+#define SOURCE_WIDTH 140
+#define VALUE_WIDTH 144
+
+/* What a sortable column shows. It is the data of the column and of its sorter. */
+typedef struct
+{
+  guint metric; /* TL_NONE for the function */
+  gboolean is_exclusive;
+  TlUnit unit;
+} Key;
+
+#define KEY "tl-key"
+
+static const Key *
+get_key (gpointer object)
+{
+  return g_object_get_data (object, KEY);
+}
+
+/* GTK 4.8 does not say which column is sorted, so each sorter signs the object that it is given. */
+static int
+sign (gconstpointer probe, gconstpointer other, gpointer key)
+{
+  g_object_set_data ((GObject *) probe, KEY, key);
+  return GTK_ORDERING_SMALLER;
+}
+
+static void
+setup_name (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  gtk_list_item_set_child (list_item, tl_name_cell_new (list_item));
+}
+
+static void
+setup_source (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START, "xalign", 0.0,
+                                  "single-line-mode", TRUE, NULL);
+
+  gtk_widget_add_css_class (text, "source");
+  gtk_list_item_set_child (list_item, text);
+}
+
+static void
+bind_source (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  g_autofree char *source = tl_tree_item_dup_source (gtk_list_item_get_item (list_item), FALSE);
+
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (list_item)),
+                      source != NULL ? source : "");
+}
+
+static void
+setup_value (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  gtk_list_item_set_child (list_item, tl_value_cell_new ());
+}
+
+static void
+bind_value (GtkListItemFactory *factory, GtkListItem *list_item, const Key *key)
+{
+  const TlTreeValue *value =
+      &TL_TREE_ITEM (gtk_list_item_get_item (list_item))->values[key->metric];
+
+  tl_value_cell_set (TL_VALUE_CELL (gtk_list_item_get_child (list_item)),
+                     key->is_exclusive ? value->cost.exclusive : value->cost.inclusive,
+                     value->total, key->unit);
+}
+
+static void
+add_column (GtkColumnView *view,
+            const char *title,
+            int width,
+            GCallback setup,
+            GCallback bind,
+            const Key *key)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
+  Key *owned = key != NULL ? g_memdup2 (key, sizeof *key) : NULL;
+  g_autoptr (GtkCustomSorter) sorter =
+      key != NULL ? gtk_custom_sorter_new (sign, owned, NULL) : NULL;
+
+  g_object_set_data_full (G_OBJECT (column), KEY, owned, g_free);
+  g_signal_connect (factory, "setup", setup, NULL);
+  if (bind != NULL)
+    g_signal_connect (factory, "bind", bind, owned);
+
+  gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
+  gtk_column_view_column_set_fixed_width (column, width);
+  gtk_column_view_column_set_resizable (column, TRUE);
+  gtk_column_view_column_set_expand (column, key != NULL && key->metric == TL_NONE);
+  gtk_column_view_append_column (view, column);
+}
+
+static void
+add_value_column (GtkColumnView *view, const TlMetric *metric, const char *side, const Key *key)
+{
+  g_autofree char *title = g_strjoin ("\n", metric->title, side, NULL);
+
+  add_column (view, title, VALUE_WIDTH, G_CALLBACK (setup_value), G_CALLBACK (bind_value), key);
+}
+
+void
+tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
+{
+  add_column (view, _("Function"), NAME_WIDTH, G_CALLBACK (setup_name), NULL,
+                       &(Key){ .metric = TL_NONE });
+  add_column (view, _("Source"), SOURCE_WIDTH, G_CALLBACK (setup_source), G_CALLBACK (bind_source),
+                       NULL);
+
+  for (guint id = 0; id < tl_trace_get_n_metrics (trace); id++)
+    {
+      const TlMetric *metric = tl_trace_get_metric (trace, id);
+      gboolean has_both = !(metric->flags & TL_METRIC_SELF_ONLY);
+
+      if (has_both)
+        add_value_column (view, metric, _("inclusive"), &(Key){ id, FALSE, metric->unit });
+      add_value_column (view, metric,
+                        has_both ? _("exclusive") : NULL, &(Key){ id, TRUE, metric->unit });
+    }
+}
+
+gboolean
+tl_tree_columns_get_order (GtkColumnView *view, TlTreeOrder *order)
+{
+  g_autoptr (GObject) probe = g_object_new (G_TYPE_OBJECT, NULL);
+  GtkOrdering ordering = gtk_sorter_compare (gtk_column_view_get_sorter (view), probe, view);
+  const Key *key = get_key (probe);
+
+  if (key == NULL)
+    return FALSE;
+
+  *order = (TlTreeOrder){ order->direction, key->metric, key->is_exclusive,
+                          ordering == GTK_ORDERING_SMALLER };
+  return TRUE;
+}
+
+void
+tl_tree_columns_set_order (GtkColumnView *view, const TlTreeOrder *order)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+  GtkColumnViewColumn *nearest = NULL;
+
+  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
+      const Key *key = get_key (column);
+
+      if (key != NULL && key->metric == order->metric
+          && (nearest == NULL || key->is_exclusive == order->by_exclusive))
+        nearest = column;
+    }
+
+  /* Without the first call, GTK 4.8 leaves the arrow on the column that was sorted before. */
+  gtk_column_view_sort_by_column (view, NULL, GTK_SORT_ASCENDING);
+  gtk_column_view_sort_by_column (view, nearest,
+                                  order->ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
+GMenuModel *
+tl_tree_columns_create_menu (GtkColumnView *view, const char *action)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+  GMenu *menu = g_menu_new ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
+      g_autoptr (GString) label = g_string_new (gtk_column_view_column_get_title (column));
+      g_autoptr (GMenuItem) item = NULL;
+      const Key *key = get_key (column);
+
+      if (key == NULL)
+        continue;
+
+      /* In a menu, one underscore would mark a mnemonic. */
+      g_string_replace (label, "_", "__", 0);
+      g_string_replace (label, "\n", ", ", 0);
+      item = g_menu_item_new (label->str, NULL);
+      g_menu_item_set_action_and_target (item, action, "(ub)", key->metric, key->is_exclusive);
+      g_menu_append_item (menu, item);
+    }
+
+  return G_MENU_MODEL (menu);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <adwaita.h>
+
+/* What the window shows with no trace open. Emits "sample-chosen" with a GFile. */
+#define TL_TYPE_WELCOME (tl_welcome_get_type ())
+G_DECLARE_FINAL_TYPE (TlWelcome, tl_welcome, TL, WELCOME, AdwBin)
