@@ -1,0 +1,205 @@
+#include "tl-test-ui.h"
+
+#include "tl-application.h"
+#include "tl-trace-view.h"
+
+static TlApplication *application;
+
+static void
+set_up (TlTestUi *self, gconstpointer unused)
+{
+  self->window = tl_window_new (GTK_APPLICATION (application));
+  gtk_window_present (GTK_WINDOW (self->window));
+  tl_test_ui_await (gtk_window_is_active (GTK_WINDOW (self->window)));
+  tl_test_ui_settle (self);
+}
+
+static void
+tear_down (TlTestUi *self, gconstpointer unused)
+{
+  GtkWindow *window = GTK_WINDOW (self->window);
+
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &self->window);
+  gtk_window_destroy (window);
+  tl_test_ui_await (self->window == NULL);
+}
+
+void
+tl_test_ui_add (const char *path, void (*test) (TlTestUi *ui, gconstpointer unused))
+{
+  g_test_add (path, TlTestUi, NULL, set_up, test, tear_down);
+}
+
+static void
+run_cases (GApplication *app, int *status)
+{
+  g_signal_stop_emission_by_name (app, "activate");
+  *status = g_test_run ();
+}
+
+int
+tl_test_ui_run (void)
+{
+  int status = 1;
+
+  application = tl_application_new ();
+  g_signal_connect (application, "activate", G_CALLBACK (run_cases), &status);
+  g_application_run (G_APPLICATION (application), 0, NULL);
+  g_clear_object (&application);
+  return status;
+}
+
+void
+tl_test_ui_step (gint64 deadline, const char *condition)
+{
+  if (g_get_monotonic_time () > deadline)
+    g_error ("Never happened: %s", condition);
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+}
+
+static gboolean
+count_quiet_frame (GtkWidget *window, GdkFrameClock *clock, gpointer user_data)
+{
+  TlTraceView *view = tl_test_ui_find (window, TL_TYPE_TRACE_VIEW);
+  guint *n_frames = user_data;
+
+  *n_frames =
+      view != NULL && tl_document_is_busy (tl_trace_view_get_document (view)) ? 0 : *n_frames + 1;
+  return G_SOURCE_CONTINUE;
+}
+
+void
+tl_test_ui_settle (TlTestUi *self)
+{
+  guint n_frames = 0, tick = gtk_widget_add_tick_callback (GTK_WIDGET (self->window),
+                                                           count_quiet_frame, &n_frames, NULL);
+
+  gdk_display_sync (gdk_display_get_default ());
+  tl_test_ui_await (n_frames >= 4);
+  gtk_widget_remove_tick_callback (GTK_WIDGET (self->window), tick);
+}
+
+gboolean
+tl_test_ui_has_status (TlTestUi *self, const char *status)
+{
+  g_autoptr (GVariant) state =
+      g_action_group_get_action_state (G_ACTION_GROUP (self->window), "status");
+
+  return g_str_equal (g_variant_get_string (state, NULL), status);
+}
+
+void
+tl_test_ui_open (TlTestUi *self, const char *path, const char *status)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  tl_window_open (self->window, &file, 1);
+  g_assert_true (tl_test_ui_has_status (self, "loading"));
+  tl_test_ui_await (tl_test_ui_has_status (self, status));
+}
+
+static GtkWidget *
+find (GtkWidget *widget, GType type, const char *text)
+{
+  GtkWidget *found = NULL;
+
+  if (!gtk_widget_get_mapped (widget))
+    return NULL;
+  if (G_TYPE_CHECK_INSTANCE_TYPE (widget, type)
+      && (text == NULL || strstr (gtk_label_get_text (GTK_LABEL (widget)), text) != NULL))
+    return widget;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find (child, type, text);
+  return found;
+}
+
+gpointer
+tl_test_ui_find (gpointer widget, GType type)
+{
+  return find (widget, type, NULL);
+}
+
+GtkWidget *
+tl_test_ui_find_label (gpointer widget, const char *part)
+{
+  return find (widget, GTK_TYPE_LABEL, part);
+}
+
+TlDocument *
+tl_test_ui_get_document (TlTestUi *self)
+{
+  return tl_trace_view_get_document (tl_test_ui_find (self->window, TL_TYPE_TRACE_VIEW));
+}
+
+void
+tl_test_ui_input (TlTestUi *self, const char *commands)
+{
+  g_autofree char *line = g_strconcat ("xdotool ", commands, NULL);
+  g_auto (GStrv) arguments = g_strsplit (line, " ", -1);
+  g_autoptr (GSubprocess) xdotool =
+      g_subprocess_newv ((const char *const *) arguments, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL);
+
+  tl_test_ui_await (g_subprocess_get_identifier (xdotool) == NULL);
+  g_assert_true (g_subprocess_wait_check (xdotool, NULL, NULL));
+  tl_test_ui_settle (self);
+}
+
+void
+tl_test_ui_input_at (TlTestUi *self, gpointer widget, double x, double y, const char *commands)
+{
+  g_autofree char *line = NULL;
+  double frame_x, frame_y;
+
+  g_assert_nonnull (widget);
+  g_assert_true (
+      gtk_widget_translate_coordinates (widget, GTK_WIDGET (self->window), x, y, &x, &y));
+  gtk_native_get_surface_transform (GTK_NATIVE (self->window), &frame_x, &frame_y);
+  line = g_strdup_printf ("getactivewindow mousemove --window %%1 %.0f %.0f", x + frame_x,
+                          y + frame_y);
+
+  /* Apart, or xdotool would send the rest to the window as events that GTK ignores. */
+  tl_test_ui_input (self, line);
+  tl_test_ui_input (self, commands);
+}
+
+void
+tl_test_ui_click (TlTestUi *self, gpointer widget)
+{
+  g_assert_nonnull (widget);
+  tl_test_ui_input_at (self, widget, gtk_widget_get_width (widget) / 2.0,
+                       gtk_widget_get_height (widget) / 2.0, "click 1");
+}
+
+void
+tl_test_ui_drag (TlTestUi *self,
+                 gpointer widget,
+                 double from_x,
+                 double from_y,
+                 double to_x,
+                 double to_y)
+{
+  tl_test_ui_input_at (self, widget, from_x, from_y, "mousedown 1");
+  tl_test_ui_input_at (self, widget, to_x, to_y, "sleep 0");
+  tl_test_ui_input (self, "mouseup 1");
+}
+
+TlColor
+tl_test_ui_get_pixel (gpointer widget, int x, int y)
+{
+  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (widget);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  g_autoptr (GskRenderNode) node = NULL;
+  g_autoptr (GdkTexture) texture = NULL;
+  guint32 pixel;
+
+  gdk_paintable_snapshot (paintable, snapshot, gtk_widget_get_width (widget),
+                          gtk_widget_get_height (widget));
+  node = gtk_snapshot_free_to_node (snapshot);
+  texture = gsk_renderer_render_texture (gtk_native_get_renderer (gtk_widget_get_native (widget)),
+                                         node, &GRAPHENE_RECT_INIT ((float) x, (float) y, 1, 1));
+  gdk_texture_download (texture, (guchar *) &pixel, sizeof pixel);
+  return pixel & 0xFFFFFF;
+}

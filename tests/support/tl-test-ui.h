@@ -1,0 +1,56 @@
+#pragma once
+
+#include "tl-plot.h"
+#include "tl-test.h"
+#include "tl-tree-model.h"
+#include "tl-window.h"
+
+/* A real window on a real display, driven by real input. Warnings are fatal. */
+typedef struct
+{
+  TlWindow *window;
+} TlTestUi;
+
+/* For g_test_add() and g_test_run(): each case gets a window, and the window must be freed. */
+void tl_test_ui_add (const char *path, void (*test) (TlTestUi *ui, gconstpointer unused));
+int tl_test_ui_run (void);
+
+/* Runs the main loop until a condition holds. The time limit only turns a hang into a failure. */
+#define tl_test_ui_await(condition)                                                                \
+  for (gint64 deadline = g_get_monotonic_time () + (gint64) 60 * G_USEC_PER_SEC; !(condition);)    \
+  tl_test_ui_step (deadline, #condition)
+
+void tl_test_ui_step (gint64 deadline, const char *condition);
+
+/* Waits until the current trace's queries are answered and painted. */
+void tl_test_ui_settle (TlTestUi *self);
+
+/* Opens a path and waits for that status. */
+void tl_test_ui_open (TlTestUi *self, const char *path, const char *status);
+gboolean tl_test_ui_has_status (TlTestUi *self, const char *status);
+
+/* The first mapped widget of a type at or below `widget`, or NULL. */
+gpointer tl_test_ui_find (gpointer widget, GType type);
+
+/* The first mapped label whose text has `part` in it, or NULL. */
+GtkWidget *tl_test_ui_find_label (gpointer widget, const char *part);
+
+TlDocument *tl_test_ui_get_document (TlTestUi *self);
+
+/* These send input through the X server, and settle. `commands` are xdotool's. */
+void tl_test_ui_input (TlTestUi *self, const char *commands);
+void tl_test_ui_input_at (TlTestUi *self,
+                          gpointer widget,
+                          double x,
+                          double y,
+                          const char *commands);
+void tl_test_ui_click (TlTestUi *self, gpointer widget);
+void tl_test_ui_drag (TlTestUi *self,
+                      gpointer widget,
+                      double from_x,
+                      double from_y,
+                      double to_x,
+                      double to_y);
+
+/* A pixel of a widget, as the window's renderer paints it. */
+TlColor tl_test_ui_get_pixel (gpointer widget, int x, int y);

@@ -1,0 +1,162 @@
+/* Cut and corrupted files give an error that names them, or a trace that every view can show. */
+
+#include "tl-heatmap-painter.h"
+#include "tl-test.h"
+#include "tl-timeline-painter.h"
+
+#define WIDTH 400
+#define HEIGHT 300
+
+typedef struct
+{
+  const char *source;
+  const char *name;
+  const char *companion; /* copied as it is, or NULL */
+  const char *companion_name;
+} Case;
+
+static const Case cases[] = {
+  { "tests/data/tiny.ctf", "trace.ctf", NULL, NULL },
+  { "data/samples/halo/tautrace.0.0.0.trc", "tautrace.0.0.0.trc", "data/samples/halo/events.0.edf",
+    "events.0.edf" },
+  { "data/samples/heap/tautrace.0.0.0.trc", "tautrace.0.0.0.trc", "data/samples/heap/events.0.edf",
+    "events.0.edf" },
+  { "data/samples/heap/events.0.edf", "events.0.edf", "data/samples/heap/tautrace.0.0.0.trc",
+    "tautrace.0.0.0.trc" },
+  { "tests/data/tau-profile-sampled/profile.0.0.0", "profile.0.0.0", NULL, NULL },
+  { "tests/data/tau-profile-two-metrics/MULTI__TIME/profile.0.0.0", "profile.0.0.0", NULL, NULL },
+};
+
+static void
+show_everything (TlTrace *trace, TlLabels *labels)
+{
+  g_autoptr (TlCallPaths) paths = tl_call_paths_new (trace, NULL);
+  g_autoptr (TlTotals) totals = tl_totals_new (paths, &TL_FILTER_ALL, NULL, NULL);
+  g_autoptr (TlOpenings) openings = tl_openings_new (3, TRUE);
+  g_autoptr (TlTreeRows) rows = tl_tree_rows_new (
+      totals, &(TlTreeOrder){ TL_BOTTOM_UP, TL_NONE, FALSE, TRUE }, openings, NULL, NULL);
+  g_autoptr (TlTimelineLayout) layout = tl_timeline_layout_new (trace);
+  TlAxis axis =
+      tl_axis_make (trace, tl_trace_get_begin_ns (trace), tl_trace_get_end_ns (trace), WIDTH);
+  g_autofree TlHeatmap *heatmap =
+      tl_heatmap_new_for_view (trace, &TL_FILTER_ALL, &axis, HEIGHT, NULL);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  g_auto (TlCanvas) canvas;
+
+  tl_canvas_init (&canvas, surface, WIDTH, HEIGHT, 1, tl_theme_get (FALSE), labels);
+  tl_timeline_paint (
+      &canvas, &(TlTimelineScene){ trace, layout, axis, HEIGHT, 0, &TL_FILTER_ALL, NULL, TL_NONE });
+  tl_heatmap_paint (
+      &canvas, &(TlHeatmapScene){ trace, heatmap, axis, HEIGHT, &TL_FILTER_ALL, TL_NONE, TL_NONE });
+
+  g_assert_nonnull (rows);
+  g_assert_cmpint (cairo_status (canvas.cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_surface_destroy (surface);
+}
+
+/* Returns how much the trace holds, or -1 if it was refused. */
+static double
+try_bytes (const Case *test,
+           const guint8 *bytes,
+           gsize size_bytes,
+           TlLabels *labels,
+           gboolean *has_warnings)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlTrace) trace =
+      tl_test_try_load (tl_test_write (test->name, bytes, size_bytes), &error);
+  g_autoptr (TlSummary) summary = trace != NULL ? tl_test_summarize (trace, NULL) : NULL;
+
+  if (trace == NULL)
+    {
+      g_assert_true (error->domain == TL_ERROR && error->message[0] == '/');
+      return -1;
+    }
+
+  *has_warnings = tl_test_count_warnings (trace, "") > 0;
+  g_assert_true (tl_trace_is_complete (trace) || *has_warnings);
+  if (labels != NULL)
+    show_everything (trace, labels);
+  return summary->n_spans + (double) summary->n_blocks
+         + (summary->metrics->len > 0
+                ? round (g_array_index (summary->metrics, TlMetricSummary, 0).total)
+                : 0);
+}
+
+static GByteArray *
+prepare (const Case *test)
+{
+  if (test->companion != NULL)
+    {
+      g_autoptr (GBytes) companion = tl_test_read (tl_test_source (test->companion));
+
+      tl_test_write (test->companion_name, g_bytes_get_data (companion, NULL),
+                     g_bytes_get_size (companion));
+    }
+
+  return g_bytes_unref_to_array (tl_test_read (tl_test_source (test->source)));
+}
+
+/* More of a file never gives less, and less than the whole comes with a warning. memtrace is the
+ * exception: a file that is cut between packets looks finished. */
+static void
+test_cut (gconstpointer data)
+{
+  const Case *test = data;
+  g_autoptr (GByteArray) bytes = prepare (test);
+  gboolean has_warnings = FALSE;
+  double whole = try_bytes (test, bytes->data, bytes->len, NULL, &has_warnings), previous = -1;
+
+  g_assert_cmpfloat (whole, >, 0);
+  for (guint length = 0; length < bytes->len;
+       length += length < 100 || bytes->len < 1000 ? 1 : bytes->len / 151)
+    {
+      double amount = try_bytes (test, bytes->data, length, NULL, &has_warnings);
+
+      g_assert_cmpfloat (amount, >=, previous);
+      g_assert_cmpfloat (amount, <=, whole);
+      if (amount >= 0 && amount < whole && !has_warnings)
+        g_assert_cmpmem (bytes->data + length, 4, "\xC1\x1F\xFC\xC1", 4);
+      previous = amount;
+    }
+}
+
+static void
+test_corrupt (gconstpointer data)
+{
+  const Case *test = data;
+  g_autoptr (GByteArray) bytes = prepare (test);
+  g_autoptr (TlLabels) labels = tl_labels_new (NULL);
+  guint n_rounds = g_test_thorough () ? 20000 : 150, n_shown = 0;
+
+  for (guint32 seed = 0; seed < n_rounds; seed++)
+    {
+      g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+      g_autofree guint8 *damaged = g_memdup2 (bytes->data, bytes->len);
+      gboolean has_warnings;
+
+      for (guint i = 0; i < 1 + seed % 3 * bytes->len / 300; i++)
+        damaged[g_rand_int_range (random, 0, (gint32) bytes->len)] =
+            (guint8) (g_rand_boolean (random) ? g_rand_int (random) : 0x7F + seed % 2 * 0x80);
+      n_shown += try_bytes (test, damaged, bytes->len, labels, &has_warnings) >= 0;
+    }
+
+  g_assert_cmpuint (n_shown, >, n_rounds / 2);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *cut = g_strdup_printf ("/damage/cut/%u-%s", i, cases[i].name);
+      g_autofree char *corrupt = g_strdup_printf ("/damage/corrupt/%u-%s", i, cases[i].name);
+
+      g_test_add_data_func (cut, &cases[i], test_cut);
+      g_test_add_data_func (corrupt, &cases[i], test_corrupt);
+    }
+
+  return g_test_run ();
+}
