@@ -7,6 +7,9 @@
 /* The tail doubles from one row, and must arrive at exactly one chunk. */
 G_STATIC_ASSERT ((TL_CHUNK_ROWS & (TL_CHUNK_ROWS - 1)) == 0);
 
+/* These loops are so short that counting would be half of them. */
+#define UNROLLED _Pragma ("GCC unroll 8")
+
 #define FOR_EACH_WIDTH(width_bytes, LOOP)                                                          \
   switch (width_bytes)                                                                             \
     {                                                                                              \
@@ -44,6 +47,7 @@ measure_field (const gint64 *values, gsize stride, gsize n_rows)
   gint64 min = values[0];
   gint64 max = values[0];
 
+  UNROLLED
   for (gsize i = 1; i < n_rows; i++)
     {
       min = MIN (min, values[i * stride]);
@@ -63,6 +67,7 @@ pack_field (const TlChunkField *field,
   guint64 base = (guint64) field->min;
 
 #define PACK(Type)                                                                                 \
+  UNROLLED                                                                                         \
   for (gsize i = 0; i < n_rows; i++)                                                               \
   ((Type *) packed)[i] = (Type) ((guint64) values[i * stride] - base)
 

@@ -91,7 +91,7 @@ tl_span_stack_free (TlSpanStack *self)
 }
 
 TlNesting
-tl_span_stack_enter_slowly (TlSpanStack *self, gint64 time_ns, guint32 frame)
+tl_span_stack_enter (TlSpanStack *self, gint64 time_ns, guint32 frame)
 {
   TlNesting nesting = advance (self, time_ns);
   guint32 parent = self->top->context;
@@ -113,7 +113,7 @@ tl_span_stack_enter_slowly (TlSpanStack *self, gint64 time_ns, guint32 frame)
 }
 
 TlNesting
-tl_span_stack_leave_slowly (TlSpanStack *self, gint64 time_ns, guint32 frame)
+tl_span_stack_leave (TlSpanStack *self, gint64 time_ns, guint32 frame)
 {
   TlNesting nesting;
 

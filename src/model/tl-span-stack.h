@@ -52,9 +52,9 @@ typedef enum
 TlSpanStack *tl_span_stack_new (TlBuilder *builder, guint32 track);
 void tl_span_stack_free (TlSpanStack *self);
 
-/* All that the inline functions below leave out of their common case. */
-TlNesting tl_span_stack_enter_slowly (TlSpanStack *self, gint64 time_ns, guint32 frame);
-TlNesting tl_span_stack_leave_slowly (TlSpanStack *self, gint64 time_ns, guint32 frame);
+/* `frame` is not TL_ROOT. */
+TlNesting tl_span_stack_enter (TlSpanStack *self, gint64 time_ns, guint32 frame);
+TlNesting tl_span_stack_leave (TlSpanStack *self, gint64 time_ns, guint32 frame);
 
 static inline guint
 tl_span_stack_get_memo (guint32 parent, guint32 frame)
@@ -62,36 +62,36 @@ tl_span_stack_get_memo (guint32 parent, guint32 frame)
   return (parent * 5 + frame) % TL_SPAN_STACK_MEMOS;
 }
 
-/* `frame` is not TL_ROOT. */
-static inline TlNesting
-tl_span_stack_enter (TlSpanStack *self, gint64 time_ns, guint32 frame)
+/* For hot loops: these two do the common case, or nothing and return FALSE. */
+static inline gboolean
+tl_span_stack_try_enter (TlSpanStack *self, gint64 time_ns, guint32 frame)
 {
   TlSpanLevel *level = self->top;
   guint memo = tl_span_stack_get_memo (level->context, frame);
 
   if (G_UNLIKELY (self->memos[memo].parent_and_frame != tl_id_pair (level->context, frame)
                   || level == self->deepest || time_ns < self->last_ns || self->counts_open))
-    return tl_span_stack_enter_slowly (self, time_ns, frame);
+    return FALSE;
 
   self->top = ++level;
   self->last_ns = level->begin_ns = time_ns;
   level->frame = frame;
   level->context = self->memos[memo].context;
-  return TL_NESTING_SOUND;
+  return TRUE;
 }
 
-static inline TlNesting
-tl_span_stack_leave (TlSpanStack *self, gint64 time_ns, guint32 frame)
+static inline gboolean
+tl_span_stack_try_leave (TlSpanStack *self, gint64 time_ns, guint32 frame)
 {
   TlSpanLevel *level = self->top;
 
   if (G_UNLIKELY (level->frame != frame || time_ns < self->last_ns || self->counts_open))
-    return tl_span_stack_leave_slowly (self, time_ns, frame);
+    return FALSE;
 
   self->top = level - 1;
   self->last_ns = time_ns;
   tl_series_writer_append (level->lane, level->begin_ns, time_ns - level->begin_ns, level->context);
-  return TL_NESTING_SOUND;
+  return TRUE;
 }
 
 /* Ends the spans that are still open, and returns how many there were. */

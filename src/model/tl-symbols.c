@@ -88,9 +88,9 @@ tl_symbols_intern (TlSymbols *self, const char *text)
   if (text == NULL)
     return NULL;
   if (!g_utf8_validate (text, -1, NULL))
-    text = repaired = g_utf8_make_valid (text, -1);
+    repaired = g_utf8_make_valid (text, -1);
 
-  return g_string_chunk_insert_const (self->strings, text);
+  return g_string_chunk_insert_const (self->strings, repaired != NULL ? repaired : text);
 }
 
 guint32

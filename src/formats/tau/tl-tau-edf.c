@@ -106,17 +106,6 @@ read_definitions (TlTauEdf *self, TlSource *source, TlOddity *bad_lines, GError 
     }
 }
 
-/* Ids are nearly always small, and a record's look-up is then one load. */
-static void
-index_small_ids (TlTauEdf *self)
-{
-  self->small_ids = g_new0 (guint32, TL_TAU_SMALL_IDS);
-
-  for (guint i = 0; i < self->definitions->len; i++)
-    if ((guint64) tl_tau_edf_get (self, i)->id < TL_TAU_SMALL_IDS)
-      self->small_ids[tl_tau_edf_get (self, i)->id] = i + 1;
-}
-
 TlTauEdf *
 tl_tau_edf_read (const char *path, TlLoad *load, TlBuilder *builder, GError **error)
 {
@@ -148,7 +137,7 @@ tl_tau_edf_read (const char *path, TlLoad *load, TlBuilder *builder, GError **er
   tl_source_report_damage (source, builder);
   tl_oddity_report (&bad_lines, builder, self->name,
                     _("A line is not an event definition and was skipped"));
-  index_small_ids (self);
+
   return g_steal_pointer (&self);
 }
 
@@ -158,6 +147,6 @@ tl_tau_edf_free (TlTauEdf *self)
   g_free (self->name);
   g_array_unref (self->definitions);
   tl_id_map_clear (&self->indices);
-  g_free (self->small_ids);
+
   g_free (self);
 }

@@ -34,11 +34,8 @@ typedef struct
 {
   char *name;
   GArray *definitions;
-  TlIdMap indices;    /* by id */
-  guint32 *small_ids; /* the same plus one, for ids below TL_TAU_SMALL_IDS */
+  TlIdMap indices; /* by id */
 } TlTauEdf;
-
-#define TL_TAU_SMALL_IDS 4096
 
 /* Lines that cannot be read become warnings. */
 TlTauEdf *tl_tau_edf_read (const char *path, TlLoad *load, TlBuilder *builder, GError **error);
@@ -54,8 +51,7 @@ tl_tau_edf_get (const TlTauEdf *self, guint32 index)
 static inline guint32
 tl_tau_edf_find (const TlTauEdf *self, gint64 id)
 {
-  if (G_LIKELY ((guint64) id < TL_TAU_SMALL_IDS))
-    return self->small_ids[id] - 1;
+
   return tl_id_map_lookup (&self->indices, (guint64) id);
 }
 

@@ -48,6 +48,13 @@ void tl_tau_records_free (TlTauRecords *self);
 /* Fills the batch. It is empty at the end of the file; a cut is then reported to the builder. */
 gboolean tl_tau_records_next (TlTauRecords *self, TlBuilder *builder, GError **error);
 
+/* The node in the low half, and the thread in the high one. */
+static inline guint32
+tl_tau_record_get_location (const TlTauRecord *record)
+{
+  return record->node | (guint32) record->thread << 16;
+}
+
 TlTauMessage tl_tau_record_get_message (const TlTauRecord *record);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTauRecords, tl_tau_records_free)

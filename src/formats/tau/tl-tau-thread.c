@@ -9,6 +9,7 @@
 #define ENTRY 1
 #define EXIT (-1)
 #define RECORDS_PER_TRIGGER 3
+#define LATEST_US (TL_TIME_MAX / 1000)
 
 /* One thread's state for a user event or a metric. */
 typedef struct
@@ -19,7 +20,7 @@ typedef struct
   gint64 last_value;
 } Event;
 
-/* A record that is no entry or exit. */
+/* The record in hand. */
 typedef struct
 {
   const TlTauRecord *record;
@@ -48,22 +49,32 @@ note_nesting (TlTauThread *self, TlNesting nesting, guint64 offset_bytes)
     self->file->is_too_deep = TRUE;
 }
 
-static inline TlNesting
-add_call (TlTauThread *self,
-          const TlTauDefinition *definition,
-          guint32 *frame,
-          gint64 time_ns,
-          gboolean is_entry)
+static void
+add_call (TlTauThread *self, const Step *step)
 {
-  if (G_UNLIKELY (*frame == TL_ROOT))
-    *frame = tl_tau_add_frame (self->file->builder, definition->name, definition->group);
+  TlTauFile *file = self->file;
+  guint32 *frame = &file->frames[step->index];
+  gint64 parameter = step->record->parameter;
+
+  if (*frame == TL_ROOT)
+    *frame = tl_tau_add_frame (file->builder, step->definition->name, step->definition->group);
 
   /* A flush gets no metric records, and can come between a call and its own. */
-  if (G_LIKELY (!definition->is_flush))
-    self->context_before = tl_span_stack_get_context (self->stack);
+  if (!step->definition->is_flush)
+    {
+      self->context_before = tl_span_stack_get_context (self->stack);
+      if ((guint32) step->record->event < TL_TAU_SMALL_IDS)
+        file->call_frames[step->record->event] = *frame;
+    }
 
-  return is_entry ? tl_span_stack_enter (self->stack, time_ns, *frame)
-                  : tl_span_stack_leave (self->stack, time_ns, *frame);
+  if (parameter == ENTRY)
+    note_nesting (self, tl_span_stack_enter (self->stack, step->time_ns, *frame),
+                  step->offset_bytes);
+  else if (parameter == EXIT)
+    note_nesting (self, tl_span_stack_leave (self->stack, step->time_ns, *frame),
+                  step->offset_bytes);
+  else
+    note (self, TL_TAU_ODD_PARAMETER, step->offset_bytes);
 }
 
 static void
@@ -201,7 +212,7 @@ add_clock_offset (TlTauThread *self, const Step *step)
 }
 
 static void
-add_other (TlTauThread *self, const Step *step)
+add_step (TlTauThread *self, const Step *step)
 {
   switch (step->definition->kind)
     {
@@ -227,11 +238,33 @@ add_other (TlTauThread *self, const Step *step)
       note (self, TL_TAU_ODD_UNKNOWN_KIND, step->offset_bytes);
       break;
     case TL_TAU_FUNCTION:
-      note (self, TL_TAU_ODD_PARAMETER, step->offset_bytes);
+      add_call (self, step);
       break;
     case TL_TAU_MARKER:
       break;
     }
+}
+
+/* Any record. It is kept out of line, so that the loop over calls has the registers to itself. */
+G_GNUC_NO_INLINE static void
+add_record (TlTauThread *self, const TlTauRecord *record, guint64 offset_bytes)
+{
+  Step step = { .record = record,
+                .index = tl_tau_edf_find (self->file->edf, record->event),
+                .offset_bytes = offset_bytes };
+
+  if (step.index == TL_NONE || record->time_us > LATEST_US)
+    {
+      note (self, step.index == TL_NONE ? TL_TAU_ODD_UNDEFINED : TL_TAU_ODD_IMPOSSIBLE_TIME,
+            offset_bytes);
+      return;
+    }
+
+  step.definition = tl_tau_edf_get (self->file->edf, step.index);
+  step.time_ns = (gint64) record->time_us * 1000;
+  self->first_ns = MIN (self->first_ns, step.time_ns);
+  self->last_ns = MAX (self->last_ns, step.time_ns);
+  add_step (self, &step);
 }
 
 TlTauThread *
@@ -258,53 +291,35 @@ tl_tau_thread_free (TlTauThread *self)
   g_free (self);
 }
 
-void
-tl_tau_thread_add_records (TlTauThread *self,
-                           const TlTauRecord *records,
-                           guint n_records,
-                           guint64 offset_bytes,
-                           guint record_bytes)
+guint
+tl_tau_thread_add_records (TlTauThread *self, const TlTauRecords *records, guint first)
 {
-  const TlTauEdf *edf = self->file->edf;
-  guint32 *frames = self->file->frames;
-  gint64 first_ns = self->first_ns, last_ns = self->last_ns;
+  const TlTauRecord *record = records->batch + first, *end = records->batch + records->batch_length;
+  const guint32 *call_frames = self->file->call_frames;
+  const guint32 location = tl_tau_record_get_location (record);
+  TlSpanStack *stack = self->stack;
 
-  for (const TlTauRecord *record = records; record < records + n_records;
-       record++, offset_bytes += record_bytes)
+  for (; record < end && tl_tau_record_get_location (record) == location; record++)
     {
-      guint32 index = tl_tau_edf_find (edf, record->event);
-      const TlTauDefinition *definition;
-      gint64 time_ns;
+      guint32 frame =
+          (guint32) record->event < TL_TAU_SMALL_IDS ? call_frames[record->event] : TL_ROOT;
+      guint32 context = tl_span_stack_get_context (stack);
+      gint64 time_ns = (gint64) (record->time_us * 1000);
 
-      if (G_UNLIKELY (index == TL_NONE || record->time_us > TL_TIME_MAX / 1000))
-        {
-          note (self, index == TL_NONE ? TL_TAU_ODD_UNDEFINED : TL_TAU_ODD_IMPOSSIBLE_TIME,
-                offset_bytes);
-          continue;
-        }
-
-      definition = tl_tau_edf_get (edf, index);
-      time_ns = (gint64) record->time_us * 1000;
-      first_ns = MIN (first_ns, time_ns);
-      last_ns = MAX (last_ns, time_ns);
-
-      if (G_LIKELY (definition->kind == TL_TAU_FUNCTION
-                    && (record->parameter == ENTRY || record->parameter == EXIT)))
-        {
-          TlNesting nesting =
-              add_call (self, definition, &frames[index], time_ns, record->parameter == ENTRY);
-
-          if (G_UNLIKELY (nesting != TL_NESTING_SOUND))
-            note_nesting (self, nesting, offset_bytes);
-        }
+      /* Nearly all records are sound calls of a function that has been seen before. */
+      if (G_LIKELY (frame != TL_ROOT && record->time_us <= LATEST_US
+                    && (record->parameter == ENTRY
+                            ? tl_span_stack_try_enter (stack, time_ns, frame)
+                            : record->parameter == EXIT
+                                  && tl_span_stack_try_leave (stack, time_ns, frame))))
+        self->context_before = context;
       else
-        {
-          add_other (self, &(Step){ record, definition, index, time_ns, offset_bytes });
-        }
+        add_record (self, record,
+                    records->batch_offset_bytes
+                        + (guint64) (record - records->batch) * records->record_bytes);
     }
 
-  self->first_ns = first_ns;
-  self->last_ns = last_ns;
+  return (guint) (record - records->batch);
 }
 
 void

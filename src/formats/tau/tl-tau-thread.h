@@ -19,12 +19,16 @@ typedef enum
   TL_TAU_N_ODDITIES
 } TlTauOddity;
 
+#define TL_TAU_SMALL_IDS 4096
+
 /* What the threads of one file share. */
 typedef struct
 {
   TlBuilder *builder;
   const TlTauEdf *edf;
   guint32 *frames; /* by definition; TL_ROOT until first used */
+  guint32
+      call_frames[TL_TAU_SMALL_IDS]; /* the same by id, for the functions that need nothing else */
   TlHeapWriter *heap;
   TlOddity oddities[TL_TAU_N_ODDITIES];
   gboolean is_too_deep;
@@ -37,7 +41,7 @@ typedef struct
   guint16 number;
   guint32 track;
   gboolean has_ended;
-  gint64 first_ns;
+  gint64 first_ns; /* these two of the records that are not calls, at least */
   gint64 last_ns;
 
   TlSpanStack *stack;
@@ -50,12 +54,9 @@ typedef struct
 TlTauThread *tl_tau_thread_new (TlTauFile *file, guint16 node, guint16 number);
 void tl_tau_thread_free (TlTauThread *self);
 
-/* Takes records that all belong to this thread; the first is at `offset_bytes`. */
-void tl_tau_thread_add_records (TlTauThread *self,
-                                const TlTauRecord *records,
-                                guint n_records,
-                                guint64 offset_bytes,
-                                guint record_bytes);
+/* Takes the records of a batch from `first` on that are this thread's, and returns where they end.
+ */
+guint tl_tau_thread_add_records (TlTauThread *self, const TlTauRecords *records, guint first);
 
 /* Closes the spans that are still open. */
 void tl_tau_thread_finish (TlTauThread *self);

@@ -28,12 +28,6 @@ typedef struct
   GHashTable *ended; /* location to gboolean */
 } Run;
 
-static inline guint32
-get_location (const TlTauRecord *record)
-{
-  return (guint32) record->node << 16 | record->thread;
-}
-
 static inline gboolean
 is_sound (const TlTauEdf *edf, const TlTauRecord *record)
 {
@@ -50,7 +44,7 @@ read_batch (TlTauFile *file,
     {
       const TlTauRecord *record = &records->batch[first];
       guint64 offset_bytes = records->batch_offset_bytes + (guint64) first * records->record_bytes;
-      guint32 location = get_location (record);
+      guint32 location = tl_tau_record_get_location (record);
       TlTauThread *thread = g_hash_table_lookup (by_location, GUINT_TO_POINTER (location));
 
       end = first + 1;
@@ -69,9 +63,7 @@ read_batch (TlTauFile *file,
           g_ptr_array_add (threads, thread);
         }
 
-      while (end < records->batch_length && get_location (&records->batch[end]) == location)
-        end++;
-      tl_tau_thread_add_records (thread, record, end - first, offset_bytes, records->record_bytes);
+      end = tl_tau_thread_add_records (thread, records, first);
     }
 }
 
@@ -82,7 +74,7 @@ finish_threads (Run *run, GPtrArray *threads)
   for (guint i = 0; i < threads->len; i++)
     {
       const TlTauThread *thread = g_ptr_array_index (threads, i);
-      gpointer location = GUINT_TO_POINTER ((guint32) thread->node << 16 | thread->number);
+      gpointer location = GUINT_TO_POINTER (thread->node | (guint32) thread->number << 16);
 
       if (thread->has_ended || !g_hash_table_contains (run->ended, location))
         g_hash_table_insert (run->ended, location, GINT_TO_POINTER (thread->has_ended));
@@ -147,7 +139,7 @@ check_threads (GHashTable *ended, TlBuilder *builder)
   g_hash_table_iter_init (&iter, ended);
   while (g_hash_table_iter_next (&iter, &location, &has_ended))
     {
-      guint32 rank = GPOINTER_TO_UINT (location) >> 16;
+      guint32 rank = GPOINTER_TO_UINT (location) & 0xFFFF;
 
       g_array_append_val (ranks, rank);
       if (!GPOINTER_TO_INT (has_ended))
