@@ -1,7 +1,7 @@
 project('traceloom', 'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>= 0.61.0',
+  meson_version: '>= 0.62.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 

@@ -48,7 +48,12 @@ if build_gui
     endif
   endforeach
 
+  bench_window = executable('bench-window', 'bench/bench-window.c', c_args: gui_args,
+                            link_with: ui_support_lib, dependencies: [support_dep, app_dep])
+
   if has_desktop
+    benchmark('window', with_desktop, args: [bench_window, files('data/deep-recursion.ctf')],
+              env: test_env, verbose: true)
     test('installed', with_desktop, args: [files('scripts/test-installed'), meson.project_build_root()],
          suite: 'ui', env: test_env, timeout: 300, depends: [app_exe, cli_exe, desktop_file])
   else

@@ -143,7 +143,7 @@ tl_parse_duration (const char *text, gint64 *duration_ns)
     if (g_str_equal (symbol, time_units[unit].symbol) || (value == 0 && *symbol == '\0'))
       {
         *duration_ns =
-            llround (MIN (value * (double) time_units[unit].length_ns, (double) (TL_TIME_MAX / 2)));
+            llround (MIN (value * (double) time_units[unit].length_ns, (double) TL_TIME_MAX / 2));
         return TRUE;
       }
 

@@ -20,17 +20,10 @@ struct _TlNameCell
 {
   GtkWidget parent_instance;
 
-  GtkListItem *list_item;
-  GSignalGroup *item_signals;
+  TlTreeItem *item;
 };
 
 G_DEFINE_FINAL_TYPE (TlNameCell, tl_name_cell, GTK_TYPE_WIDGET)
-
-static TlTreeItem *
-get_item (TlNameCell *self)
-{
-  return self->list_item != NULL ? gtk_list_item_get_item (self->list_item) : NULL;
-}
 
 static int
 get_indent (const TlTreeItem *item)
@@ -39,29 +32,16 @@ get_indent (const TlTreeItem *item)
 }
 
 static void
-on_item_changed (TlNameCell *self)
-{
-  TlTreeItem *item = get_item (self);
-
-  g_signal_group_set_target (self->item_signals, item);
-  if (item != NULL)
-    gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                    item->function->label, -1);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-static void
 on_pressed (TlNameCell *self, int n_press, double x, double y, GtkGesture *gesture)
 {
-  const TlTreeItem *item = get_item (self);
+  const TlTreeItem *item = self->item;
 
   if (item == NULL || !item->node.has_children || x < get_indent (item) - GAP
       || x > get_indent (item) + EXPANDER_WIDTH)
     return;
 
   gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_widget_activate_action (GTK_WIDGET (self), "tree.toggle", "u",
-                              gtk_list_item_get_position (self->list_item));
+  gtk_widget_activate_action (GTK_WIDGET (self), "tree.toggle", "u", item->row);
 }
 
 static void
@@ -116,7 +96,7 @@ create_label (GtkWidget *widget, const TlTreeItem *item, int width)
 static void
 tl_name_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  const TlTreeItem *item = get_item (TL_NAME_CELL (widget));
+  const TlTreeItem *item = TL_NAME_CELL (widget)->item;
   int text_x = EXPANDER_WIDTH + SWATCH_SIZE + GAP, text_height;
   g_autoptr (PangoLayout) label = NULL;
   GdkRGBA color;
@@ -146,7 +126,7 @@ tl_name_cell_query_tooltip (GtkWidget *widget,
                             gboolean by_keyboard,
                             GtkTooltip *tooltip)
 {
-  const TlTreeItem *item = get_item (TL_NAME_CELL (widget));
+  const TlTreeItem *item = TL_NAME_CELL (widget)->item;
   g_autofree char *source = item != NULL ? tl_tree_item_dup_source (item, TRUE) : NULL;
   g_autofree char *text =
       item != NULL ? g_strjoin ("\n", item->function->label, source, NULL) : NULL;
@@ -158,10 +138,7 @@ tl_name_cell_query_tooltip (GtkWidget *widget,
 static void
 tl_name_cell_dispose (GObject *object)
 {
-  TlNameCell *self = TL_NAME_CELL (object);
-
-  g_clear_weak_pointer (&self->list_item);
-  g_clear_object (&self->item_signals);
+  g_clear_object (&TL_NAME_CELL (object)->item);
 
   G_OBJECT_CLASS (tl_name_cell_parent_class)->dispose (object);
 }
@@ -182,9 +159,6 @@ tl_name_cell_init (TlNameCell *self)
 {
   GtkGesture *click = gtk_gesture_click_new ();
 
-  self->item_signals = g_signal_group_new (TL_TYPE_TREE_ITEM);
-  g_signal_group_connect_swapped (self->item_signals, "toggled", G_CALLBACK (gtk_widget_queue_draw),
-                                  self);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
   gtk_widget_set_size_request (GTK_WIDGET (self), -1, HEIGHT);
@@ -192,14 +166,18 @@ tl_name_cell_init (TlNameCell *self)
 }
 
 GtkWidget *
-tl_name_cell_new (GtkListItem *list_item)
+tl_name_cell_new (void)
 {
-  TlNameCell *self = g_object_new (TL_TYPE_NAME_CELL, NULL);
+  return g_object_new (TL_TYPE_NAME_CELL, NULL);
+}
 
-  g_set_weak_pointer (&self->list_item, list_item);
-  g_signal_connect_object (list_item, "notify::item", G_CALLBACK (on_item_changed), self,
-                           G_CONNECT_SWAPPED);
-  return GTK_WIDGET (self);
+void
+tl_name_cell_set_item (TlNameCell *self, TlTreeItem *item)
+{
+  g_set_object (&self->item, item);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  item->function->label, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 char *

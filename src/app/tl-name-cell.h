@@ -8,8 +8,10 @@
 #define TL_TYPE_NAME_CELL (tl_name_cell_get_type ())
 G_DECLARE_FINAL_TYPE (TlNameCell, tl_name_cell, TL, NAME_CELL, GtkWidget)
 
-/* Shows the item of `list_item`, which owns the cell, whenever that is a TlTreeItem. */
-GtkWidget *tl_name_cell_new (GtkListItem *list_item);
+GtkWidget *tl_name_cell_new (void);
+
+/* Call it again when the item changes. */
+void tl_name_cell_set_item (TlNameCell *self, TlTreeItem *item);
 
 /* "file.c:12", or NULL. */
 char *tl_tree_item_dup_source (const TlTreeItem *item, gboolean with_folder);

@@ -52,7 +52,9 @@ update (TlSelectionBar *self)
   TlTrace *trace = tl_document_get_trace (self->document);
   const TlFilter *filter = tl_document_get_filter (self->document);
 
-  gtk_widget_set_visible (self->hint, tl_filter_is_all (filter) && tl_trace_has_times (trace));
+  gtk_widget_set_visible (self->hint,
+                          tl_filter_is_all (filter)
+                              && tl_trace_get_end_ns (trace) > tl_trace_get_begin_ns (trace));
   show_chip (self->times, tl_filter_has_times (filter) ? describe_times (trace, filter) : NULL);
   show_chip (self->sizes, tl_filter_has_sizes (filter) ? describe_sizes (filter) : NULL);
   show_chip (self->tracks,

@@ -9,7 +9,7 @@
 #define SOURCE_WIDTH 140
 #define VALUE_WIDTH 144
 
-/* What a sortable column shows. It is the data of the column and of its sorter. */
+/* What a sortable column shows. It is the data of the column, its cells and its sorter. */
 typedef struct
 {
   guint metric; /* TL_NONE for the function */
@@ -33,55 +33,72 @@ sign (gconstpointer probe, gconstpointer other, gpointer key)
   return GTK_ORDERING_SMALLER;
 }
 
-static void
-setup_name (GtkListItemFactory *factory, GtkListItem *list_item)
+static GtkWidget *
+create_cell (const Key *key)
 {
-  gtk_list_item_set_child (list_item, tl_name_cell_new (list_item));
+  GtkWidget *source;
+
+  if (key != NULL)
+    return key->metric == TL_NONE ? tl_name_cell_new () : tl_value_cell_new ();
+
+  source = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START, "xalign", 0.0,
+                         "single-line-mode", TRUE, NULL);
+  gtk_widget_add_css_class (source, "source");
+  return source;
 }
 
 static void
-setup_source (GtkListItemFactory *factory, GtkListItem *list_item)
+fill_cell (TlTreeItem *item, GtkWidget *cell)
 {
-  GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START, "xalign", 0.0,
-                                  "single-line-mode", TRUE, NULL);
+  const Key *key = get_key (cell);
 
-  gtk_widget_add_css_class (text, "source");
-  gtk_list_item_set_child (list_item, text);
+  if (key == NULL)
+    {
+      g_autofree char *source = tl_tree_item_dup_source (item, FALSE);
+
+      gtk_label_set_text (GTK_LABEL (cell), source != NULL ? source : "");
+    }
+  else if (key->metric == TL_NONE)
+    {
+      tl_name_cell_set_item (TL_NAME_CELL (cell), item);
+    }
+  else
+    {
+      const TlTreeValue *value = &item->values[key->metric];
+
+      tl_value_cell_set (TL_VALUE_CELL (cell),
+                         key->is_exclusive ? value->cost.exclusive : value->cost.inclusive,
+                         value->total, key->unit);
+    }
 }
 
 static void
-bind_source (GtkListItemFactory *factory, GtkListItem *list_item)
+on_setup (GtkListItemFactory *factory, GtkListItem *list_item, Key *key)
 {
-  g_autofree char *source = tl_tree_item_dup_source (gtk_list_item_get_item (list_item), FALSE);
+  GtkWidget *cell = create_cell (key);
 
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (list_item)),
-                      source != NULL ? source : "");
+  g_object_set_data (G_OBJECT (cell), KEY, key);
+  gtk_list_item_set_child (list_item, cell);
 }
 
 static void
-setup_value (GtkListItemFactory *factory, GtkListItem *list_item)
+on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
 {
-  gtk_list_item_set_child (list_item, tl_value_cell_new ());
+  g_signal_connect (gtk_list_item_get_item (list_item), "changed", G_CALLBACK (fill_cell),
+                    gtk_list_item_get_child (list_item));
+  fill_cell (gtk_list_item_get_item (list_item), gtk_list_item_get_child (list_item));
 }
 
 static void
-bind_value (GtkListItemFactory *factory, GtkListItem *list_item, const Key *key)
+on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
 {
-  const TlTreeValue *value =
-      &TL_TREE_ITEM (gtk_list_item_get_item (list_item))->values[key->metric];
-
-  tl_value_cell_set (TL_VALUE_CELL (gtk_list_item_get_child (list_item)),
-                     key->is_exclusive ? value->cost.exclusive : value->cost.inclusive,
-                     value->total, key->unit);
+  g_signal_handlers_disconnect_by_data (gtk_list_item_get_item (list_item),
+                                        gtk_list_item_get_child (list_item));
 }
 
+/* The source column has no key. */
 static void
-add_column (GtkColumnView *view,
-            const char *title,
-            int width,
-            GCallback setup,
-            GCallback bind,
-            const Key *key)
+add_column (GtkColumnView *view, const char *title, int width, const Key *key)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
@@ -90,9 +107,9 @@ add_column (GtkColumnView *view,
       key != NULL ? gtk_custom_sorter_new (sign, owned, NULL) : NULL;
 
   g_object_set_data_full (G_OBJECT (column), KEY, owned, g_free);
-  g_signal_connect (factory, "setup", setup, NULL);
-  if (bind != NULL)
-    g_signal_connect (factory, "bind", bind, owned);
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), owned);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
 
   gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
   gtk_column_view_column_set_fixed_width (column, width);
@@ -106,16 +123,14 @@ add_value_column (GtkColumnView *view, const TlMetric *metric, const char *side,
 {
   g_autofree char *title = g_strjoin ("\n", metric->title, side, NULL);
 
-  add_column (view, title, VALUE_WIDTH, G_CALLBACK (setup_value), G_CALLBACK (bind_value), key);
+  add_column (view, title, VALUE_WIDTH, key);
 }
 
 void
 tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
 {
-  add_column (view, _("Function"), NAME_WIDTH, G_CALLBACK (setup_name), NULL,
-                       &(Key){ .metric = TL_NONE });
-  add_column (view, _("Source"), SOURCE_WIDTH, G_CALLBACK (setup_source), G_CALLBACK (bind_source),
-                       NULL);
+  add_column (view, _("Function"), NAME_WIDTH, &(Key){ .metric = TL_NONE });
+  add_column (view, _("Source"), SOURCE_WIDTH, NULL);
 
   for (guint id = 0; id < tl_trace_get_n_metrics (trace); id++)
     {

@@ -1,14 +1,20 @@
 #include "tl-tree-model.h"
 
+/* GTK keeps widgets for about 205 rows, however few are visible. */
+#define ROWS_AT_ONCE 48
+#define ROWS_WITH_WIDGETS 240
+
 struct _TlTreeModel
 {
   GObject parent_instance;
 
   TlTreeRows *rows;
-  GHashTable *items; /* those that exist, by node; not owned */
+  guint n_items;
+  guint growth;
+  GPtrArray *items; /* those that exist; not owned */
 };
 
-static guint toggled_signal;
+static guint changed_signal;
 
 static void tl_tree_model_list_init (GListModelInterface *iface);
 
@@ -24,7 +30,7 @@ tl_tree_item_finalize (GObject *object)
   TlTreeItem *self = TL_TREE_ITEM (object);
 
   if (self->model != NULL)
-    g_hash_table_remove (self->model->items, GUINT_TO_POINTER (self->id));
+    g_ptr_array_remove_fast (self->model->items, self);
   g_clear_object (&self->trace);
   g_free (self->values);
 
@@ -36,7 +42,7 @@ tl_tree_item_class_init (TlTreeItemClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tl_tree_item_finalize;
 
-  toggled_signal = g_signal_new ("toggled", TL_TYPE_TREE_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+  changed_signal = g_signal_new ("changed", TL_TYPE_TREE_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 }
 
@@ -51,33 +57,63 @@ disown_item (gpointer item)
   TL_TREE_ITEM (item)->model = NULL;
 }
 
-static TlTreeItem *
-make_item (TlTreeModel *self, guint row)
+static void
+fill_item (TlTreeModel *self, TlTreeItem *item)
 {
   const TlCallTree *tree = tl_tree_rows_get_tree (self->rows);
   const TlTotals *totals = tl_call_tree_get_totals (tree);
-  TlTreeItem *item = g_object_new (TL_TYPE_TREE_ITEM, NULL);
+  guint32 node = tl_tree_rows_get_node (self->rows, item->row);
 
-  item->model = self;
-  item->trace = g_object_ref (totals->paths->trace);
-  item->id = tl_tree_rows_get_node (self->rows, row);
-  item->node = *tl_call_tree_get_node (tree, item->id);
+  g_set_object (&item->trace, totals->paths->trace);
+  item->node = *tl_call_tree_get_node (tree, node);
   item->function = tl_trace_get_function (item->trace, item->node.function);
-  item->is_open = tl_tree_rows_is_open (self->rows, row);
-  item->values = g_new (TlTreeValue, totals->n_metrics);
+  item->is_open = tl_tree_rows_is_open (self->rows, item->row);
+  item->values = g_renew (TlTreeValue, item->values, totals->n_metrics);
   for (guint metric = 0; metric < totals->n_metrics; metric++)
-    item->values[metric] = (TlTreeValue){ tl_call_tree_get_cost (tree, item->id, metric),
+    item->values[metric] = (TlTreeValue){ tl_call_tree_get_cost (tree, node, metric),
                                           tl_call_tree_get_cost (tree, TL_ROOT, metric).inclusive };
 
-  g_hash_table_insert (self->items, GUINT_TO_POINTER (item->id), item);
-  return item;
+  g_signal_emit (item, changed_signal, 0);
 }
 
 static TlTreeItem *
 find_item (TlTreeModel *self, guint row)
 {
-  return g_hash_table_lookup (self->items,
-                              GUINT_TO_POINTER (tl_tree_rows_get_node (self->rows, row)));
+  for (guint i = 0; i < self->items->len; i++)
+    if (((TlTreeItem *) g_ptr_array_index (self->items, i))->row == row)
+      return g_ptr_array_index (self->items, i);
+  return NULL;
+}
+
+static void
+splice (TlTreeModel *self, guint first, guint n_removed, guint n_added)
+{
+  for (guint i = self->items->len; i-- > 0;)
+    {
+      TlTreeItem *item = g_ptr_array_index (self->items, i);
+
+      if (item->row >= first + n_removed)
+        item->row += n_added - n_removed;
+      else if (item->row >= first)
+        g_ptr_array_remove_index_fast (self->items, i);
+    }
+
+  self->n_items += n_added - n_removed;
+  if (n_removed > 0 || n_added > 0)
+    g_list_model_items_changed (G_LIST_MODEL (self), first, n_removed, n_added);
+}
+
+static gboolean
+grow (gpointer user_data)
+{
+  TlTreeModel *self = user_data;
+  guint n_left = tl_tree_rows_get_length (self->rows) - self->n_items;
+  guint n_added = self->n_items < ROWS_WITH_WIDGETS ? MIN (n_left, ROWS_AT_ONCE) : n_left;
+
+  if (n_added == n_left)
+    self->growth = 0;
+  splice (self, self->n_items, 0, n_added);
+  return n_added < n_left;
 }
 
 static GType
@@ -89,22 +125,26 @@ tl_tree_model_get_item_type (GListModel *list)
 static guint
 tl_tree_model_get_n_items (GListModel *list)
 {
-  TlTreeModel *self = TL_TREE_MODEL (list);
-
-  return self->rows != NULL ? tl_tree_rows_get_length (self->rows) : 0;
+  return TL_TREE_MODEL (list)->n_items;
 }
 
 static gpointer
 tl_tree_model_get_item (GListModel *list, guint row)
 {
   TlTreeModel *self = TL_TREE_MODEL (list);
-  TlTreeItem *item;
+  TlTreeItem *item = find_item (self, row);
 
-  if (row >= tl_tree_model_get_n_items (list))
+  if (item != NULL)
+    return g_object_ref (item);
+  if (row >= self->n_items)
     return NULL;
 
-  item = find_item (self, row);
-  return item != NULL ? g_object_ref (item) : make_item (self, row);
+  item = g_object_new (TL_TYPE_TREE_ITEM, NULL);
+  item->model = self;
+  item->row = row;
+  fill_item (self, item);
+  g_ptr_array_add (self->items, item);
+  return item;
 }
 
 static void
@@ -120,7 +160,8 @@ tl_tree_model_finalize (GObject *object)
 {
   TlTreeModel *self = TL_TREE_MODEL (object);
 
-  g_hash_table_unref (self->items);
+  g_clear_handle_id (&self->growth, g_source_remove);
+  g_ptr_array_unref (self->items);
   g_clear_pointer (&self->rows, tl_tree_rows_free);
 
   G_OBJECT_CLASS (tl_tree_model_parent_class)->finalize (object);
@@ -135,7 +176,7 @@ tl_tree_model_class_init (TlTreeModelClass *klass)
 static void
 tl_tree_model_init (TlTreeModel *self)
 {
-  self->items = g_hash_table_new_full (NULL, NULL, NULL, disown_item);
+  self->items = g_ptr_array_new_with_free_func (disown_item);
 }
 
 TlTreeModel *
@@ -153,33 +194,40 @@ tl_tree_model_get_rows (TlTreeModel *self)
 void
 tl_tree_model_take_rows (TlTreeModel *self, TlTreeRows *rows)
 {
-  guint n_old = tl_tree_model_get_n_items (G_LIST_MODEL (self));
+  guint n_kept = MIN (self->n_items, tl_tree_rows_get_length (rows));
 
-  /* Two signals: after a single one, GTK would fetch every new item in search of the old ones. */
-  g_hash_table_remove_all (self->items);
+  g_clear_handle_id (&self->growth, g_source_remove);
   g_clear_pointer (&self->rows, tl_tree_rows_free);
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, n_old, 0);
-
   self->rows = rows;
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, 0,
-                              tl_tree_model_get_n_items (G_LIST_MODEL (self)));
+
+  for (guint i = 0; i < self->items->len; i++)
+    if (((TlTreeItem *) g_ptr_array_index (self->items, i))->row < n_kept)
+      fill_item (self, g_ptr_array_index (self->items, i));
+
+  splice (self, n_kept, self->n_items - n_kept, 0);
+  if (grow (self))
+    self->growth = g_idle_add (grow, self);
+}
+
+void
+tl_tree_model_finish_growing (TlTreeModel *self)
+{
+  if (self->growth == 0)
+    return;
+
+  g_clear_handle_id (&self->growth, g_source_remove);
+  splice (self, self->n_items, 0, tl_tree_rows_get_length (self->rows) - self->n_items);
 }
 
 void
 tl_tree_model_set_open (TlTreeModel *self, guint row, gboolean open, const TlOpenings *openings)
 {
-  guint n_changed =
+  guint n_changed;
+
+  tl_tree_model_finish_growing (self);
+  n_changed =
       open ? tl_tree_rows_open (self->rows, row, openings) : tl_tree_rows_close (self->rows, row);
-  TlTreeItem *item = find_item (self, row);
-
-  if (n_changed == 0)
-    return;
-
-  if (item != NULL)
-    {
-      item->is_open = open;
-      g_signal_emit (item, toggled_signal, 0);
-    }
-  g_list_model_items_changed (G_LIST_MODEL (self), row + 1, open ? 0 : n_changed,
-                              open ? n_changed : 0);
+  if (find_item (self, row) != NULL)
+    fill_item (self, find_item (self, row));
+  splice (self, row + 1, open ? 0 : n_changed, open ? n_changed : 0);
 }

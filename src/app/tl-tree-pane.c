@@ -134,11 +134,21 @@ focus_selected_row (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 static void
 go_to_row (TlTreePane *self, guint row, gboolean take_focus)
 {
+  if (row >= g_list_model_get_n_items (G_LIST_MODEL (self->model)))
+    tl_tree_model_finish_growing (self->model);
+
   gtk_single_selection_set_selected (self->selection, row);
   gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", row);
   if (take_focus && self->focus_tick == 0)
     self->focus_tick =
         gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_selected_row, NULL, NULL);
+}
+
+static void
+go_to_top (TlTreePane *self)
+{
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
+  gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", 0);
 }
 
 static void
@@ -186,6 +196,8 @@ on_rows_built (gpointer owner, gpointer rows, const GError *error)
   tl_tree_model_take_rows (self->model, rows);
   if (row != TL_NONE || (has_rows && had_focus))
     go_to_row (self, row != TL_NONE ? row : 0, had_focus);
+  else if (has_rows)
+    go_to_top (self);
 }
 
 static const TlQueryKind rows_query = { build_rows, on_rows_built, free_request,

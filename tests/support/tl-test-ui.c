@@ -49,13 +49,17 @@ tl_test_ui_run (void)
   return status;
 }
 
-void
-tl_test_ui_step (gint64 deadline, const char *condition)
+gboolean
+tl_test_ui_step (gint64 start_us, gboolean is_met, const char *condition)
 {
-  if (g_get_monotonic_time () > deadline)
+  if (is_met)
+    return FALSE;
+
+  if (g_get_monotonic_time () - start_us > G_TIME_SPAN_MINUTE)
     g_error ("Never happened: %s", condition);
   if (!g_main_context_iteration (NULL, FALSE))
     g_usleep (1000);
+  return TRUE;
 }
 
 static gboolean
@@ -76,7 +80,7 @@ tl_test_ui_settle (TlTestUi *self)
                                                            count_quiet_frame, &n_frames, NULL);
 
   gdk_display_sync (gdk_display_get_default ());
-  tl_test_ui_await (n_frames >= 4);
+  tl_test_ui_await (n_frames >= 4 && !g_main_context_pending (NULL));
   gtk_widget_remove_tick_callback (GTK_WIDGET (self->window), tick);
 }
 

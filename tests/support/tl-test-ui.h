@@ -17,10 +17,13 @@ int tl_test_ui_run (void);
 
 /* Runs the main loop until a condition holds. The time limit only turns a hang into a failure. */
 #define tl_test_ui_await(condition)                                                                \
-  for (gint64 deadline = g_get_monotonic_time () + (gint64) 60 * G_USEC_PER_SEC; !(condition);)    \
-  tl_test_ui_step (deadline, #condition)
+  for (gint64 since_us = g_get_monotonic_time ();                                                  \
+       tl_test_ui_step (since_us, (condition), #condition);)                                       \
+    {                                                                                              \
+    }
 
-void tl_test_ui_step (gint64 deadline, const char *condition);
+/* Returns whether to go on waiting. */
+gboolean tl_test_ui_step (gint64 start_us, gboolean is_met, const char *condition);
 
 /* Waits until the current trace's queries are answered and painted. */
 void tl_test_ui_settle (TlTestUi *self);

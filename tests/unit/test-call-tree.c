@@ -165,7 +165,7 @@ test_summary_of_range (void)
       /* Ranges that start and end on the very edges of spans. */
       if (round % 2 == 0)
         {
-          filter.begin_ns = g_array_index (spans, TlTestSpan, round * 7).begin_ns;
+          filter.begin_ns = g_array_index (spans, TlTestSpan, round + 7).begin_ns;
           filter.end_ns = g_array_index (spans, TlTestSpan, round * 400 + 9).end_ns;
         }
 
