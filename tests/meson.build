@@ -17,8 +17,8 @@ support_lib = static_library('tl-test',
 support_dep = declare_dependency(link_with: support_lib, include_directories: 'support',
                                  dependencies: [formats_dep, render_dep])
 
-foreach name : ['call-tree', 'cli', 'columns', 'contexts', 'damage', 'heap', 'locate', 'memtrace',
-                'painters', 'series', 'source', 'tau-profile', 'tau-trace', 'units']
+foreach name : ['call-tree', 'cli', 'columns', 'contexts', 'damage', 'heap', 'legion', 'locate',
+                'memtrace', 'painters', 'rlog', 'series', 'sort', 'source', 'tau-profile', 'tau-trace', 'units']
   exe = executable('test-' + name, 'unit' / 'test-' + name + '.c', c_args: core_args,
                    dependencies: support_dep)
   test(name, exe, suite: 'unit', env: test_env, protocol: 'tap', timeout: 300, depends: cli_exe)

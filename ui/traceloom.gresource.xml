@@ -3,8 +3,10 @@
   <gresource prefix="/io/github/traceloom/Traceloom">
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>tl-details-pane.ui</file>
     <file>tl-info-row.ui</file>
     <file>tl-info-window.ui</file>
+    <file>tl-load-options.ui</file>
     <file>tl-page.ui</file>
     <file>tl-plot.ui</file>
     <file>tl-selection-bar.ui</file>

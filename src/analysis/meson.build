@@ -1,11 +1,14 @@
 analysis_deps = [model_dep, gio_dep]
 
 analysis_lib = static_library('tl-analysis',
+  'tl-alignment.c',
   'tl-blocks.c',
   'tl-call-paths.c',
   'tl-call-tree.c',
   'tl-costs.c',
+  'tl-details.c',
   'tl-filter.c',
+  'tl-focus.c',
   'tl-heatmap.c',
   'tl-selection.c',
   'tl-summary.c',

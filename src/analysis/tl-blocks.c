@@ -33,6 +33,10 @@ keep_passing (TlBlockBatch *batch, const TlFilter *filter, guint fields)
       if (birth_ns < filter->begin_ns || birth_ns >= filter->end_ns
           || size_bytes < filter->min_size_bytes || size_bytes >= filter->end_size_bytes)
         continue;
+      if (tl_filter_has_lifetimes (filter)
+          && (tl_block_get_lifetime (batch, i) < filter->min_lifetime_ns
+              || tl_block_get_lifetime (batch, i) >= filter->end_lifetime_ns))
+        continue;
 
       for (guint field = 0; field < TL_N_BLOCK_FIELDS; field++)
         if (fields & TL_BLOCK_FIELD (field))
@@ -49,22 +53,30 @@ read_chunk (TlBlockBatch *batch, gsize chunk, const TlFilter *filter, guint fiel
   const TlColumn *rows = &batch->table->rows;
   const TlChunkField *births = &rows->chunks[chunk][TL_BLOCK_BIRTH_NS],
                      *sizes = &rows->chunks[chunk][TL_BLOCK_SIZE_BYTES];
-  gboolean all_pass = is_inside (births, filter->begin_ns, filter->end_ns)
-                      && is_inside (sizes, filter->min_size_bytes, filter->end_size_bytes);
+  gint64 offset_ns = batch->table->offset_ns;
+  gboolean all_pass =
+      !tl_filter_has_lifetimes (filter)
+      && is_inside (births, filter->begin_ns - offset_ns, filter->end_ns - offset_ns)
+      && is_inside (sizes, filter->min_size_bytes, filter->end_size_bytes);
 
   batch->n_blocks = 0;
-  if (!overlaps (births, filter->begin_ns, filter->end_ns)
+  if (!overlaps (births, filter->begin_ns - offset_ns, filter->end_ns - offset_ns)
       || !overlaps (sizes, filter->min_size_bytes, filter->end_size_bytes))
     return;
 
   if (!all_pass)
-    fields |= TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS) | TL_BLOCK_FIELD (TL_BLOCK_SIZE_BYTES);
+    fields |= TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS) | TL_BLOCK_FIELD (TL_BLOCK_SIZE_BYTES)
+              | TL_BLOCK_FIELD (TL_BLOCK_LIFETIME_NS);
 
   batch->n_blocks = tl_column_get_chunk_length (rows, chunk);
   for (guint field = 0; field < TL_N_BLOCK_FIELDS; field++)
     if (fields & TL_BLOCK_FIELD (field))
       tl_column_read (rows, (guint64) chunk * TL_CHUNK_ROWS, batch->n_blocks, field,
                       batch->fields[field]);
+
+  if (offset_ns != 0 && (fields & TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS)))
+    for (guint i = 0; i < batch->n_blocks; i++)
+      batch->fields[TL_BLOCK_BIRTH_NS][i] += offset_ns;
 
   if (!all_pass)
     keep_passing (batch, filter, fields);
@@ -91,8 +103,11 @@ collect_changes (const TlBlockBatch *batch, gpointer user_data)
                              batch->fields[TL_BLOCK_WEIGHT][i] };
       gint64 lifetime_ns = batch->fields[TL_BLOCK_LIFETIME_NS][i];
 
-      if (lifetime_ns != TL_DEATH_NOT_RECORDED)
-        tl_vector_at (&self->changes, TlHeapChange, self->changes.length++) = birth;
+      if (lifetime_ns == TL_DEATH_NOT_RECORDED
+          || (lifetime_ns == 0 && batch->fields[TL_BLOCK_LIFETIME_ORDER][i] == 0))
+        continue;
+
+      tl_vector_at (&self->changes, TlHeapChange, self->changes.length++) = birth;
       if (lifetime_ns >= 0)
         tl_vector_at (&self->changes, TlHeapChange, self->changes.length++) =
             (TlHeapChange){ birth.time_ns + lifetime_ns,
@@ -120,6 +135,7 @@ tl_blocks_visit (TlTrace *trace,
                            : 0;
 
       batch->table = &tables[i];
+      batch->trace_end_ns = tl_trace_get_end_ns (trace);
       for (gsize chunk = 0; chunk < n_chunks && !g_cancellable_is_cancelled (cancellable); chunk++)
         {
           read_chunk (batch, chunk, filter, fields);

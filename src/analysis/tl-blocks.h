@@ -8,6 +8,7 @@
 typedef struct
 {
   const TlTable *table;
+  gint64 trace_end_ns;
   guint n_blocks;
   gint64 fields[TL_N_BLOCK_FIELDS][TL_CHUNK_ROWS];
 } TlBlockBatch;
@@ -27,6 +28,15 @@ void tl_blocks_visit (TlTrace *trace,
 
 /* The greatest weight that those allocations have while live together. FALSE if memory ran out. */
 gboolean tl_blocks_find_peak (TlTrace *trace, const TlFilter *filter, gint64 *peak_weight);
+
+/* Needs the birth and the lifetime. */
+static inline gint64
+tl_block_get_lifetime (const TlBlockBatch *batch, guint i)
+{
+  gint64 lifetime_ns = batch->fields[TL_BLOCK_LIFETIME_NS][i];
+
+  return lifetime_ns >= 0 ? lifetime_ns : batch->trace_end_ns - batch->fields[TL_BLOCK_BIRTH_NS][i];
+}
 
 /* Needs the four fields of birth and lifetime. */
 static inline gboolean

@@ -11,8 +11,9 @@ typedef struct
   GCancellable *cancellable;
 
   guint metric;       /* of the source in hand */
-  guint count_metric; /* for spans */
-  guint peak_metric;  /* these two for blocks, or TL_NONE */
+  guint count_metric; /* these two for spans */
+  guint waiting_metric;
+  guint peak_metric; /* these two for blocks, or TL_NONE */
   guint end_metric;
 } Visit;
 
@@ -32,21 +33,42 @@ report_spans (guint32 context, double count, double duration_ns, gpointer user_d
 
   self->func (self->count_metric, context, count, 0, self->user_data);
   self->func (self->metric, context, duration_ns, 0, self->user_data);
-  if (parent != TL_ROOT)
+  if (parent != TL_ROOT
+      && tl_trace_get_context_frame (self->trace, context)->edge != TL_EDGE_LAUNCHED)
     self->func (self->metric, parent, -duration_ns, 0, self->user_data);
+}
+
+static void
+report_waits (guint32 context, double count, double duration_ns, gpointer user_data)
+{
+  const Visit *self = user_data;
+
+  if (context != TL_ROOT)
+    {
+      self->func (self->metric, context, -duration_ns, 0, self->user_data);
+      self->func (self->waiting_metric, context, duration_ns, 0, self->user_data);
+    }
+}
+
+static void
+visit_lanes (Visit *self, TlSeriesKind kind, TlContextSumFunc func)
+{
+  gsize n_lanes;
+  const TlSeries *lanes = tl_trace_get_series (self->trace, kind, TL_NONE, &n_lanes);
+
+  for (gsize i = 0; i < n_lanes; i++)
+    if (wants_track (self, lanes[i].track))
+      tl_costs_visit_lane (&lanes[i], self->filter, func, self);
 }
 
 static void
 visit_spans (Visit *self)
 {
-  gsize n_lanes;
-  const TlSeries *lanes = tl_trace_get_series (self->trace, TL_SERIES_LANE, TL_NONE, &n_lanes);
-
   self->metric = tl_trace_find_metric (self->trace, TL_METRIC_SPAN_TIME);
   self->count_metric = tl_trace_find_metric (self->trace, TL_METRIC_SPAN_COUNT);
-  for (gsize i = 0; i < n_lanes; i++)
-    if (wants_track (self, lanes[i].track))
-      tl_costs_visit_lane (&lanes[i], self->filter, report_spans, self);
+  self->waiting_metric = tl_trace_find_metric (self->trace, TL_METRIC_SPAN_WAITING);
+  visit_lanes (self, TL_SERIES_LANE, report_spans);
+  visit_lanes (self, TL_SERIES_WAITS, report_waits);
 }
 
 static void
@@ -166,7 +188,7 @@ tl_costs_visit (TlTrace *trace,
                  .cancellable = cancellable };
 
   visit_blocks (&self);
-  if (tl_filter_has_sizes (filter))
+  if (tl_filter_is_of_blocks (filter))
     return;
 
   visit_spans (&self);

@@ -1,5 +1,7 @@
 #include "tl-filter.h"
 
+#include "tl-units.h"
+
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
@@ -54,6 +56,8 @@ tl_filter_equal (const TlFilter *self, const TlFilter *other)
   return self->begin_ns == other->begin_ns && self->end_ns == other->end_ns
          && self->min_size_bytes == other->min_size_bytes
          && self->end_size_bytes == other->end_size_bytes
+         && self->min_lifetime_ns == other->min_lifetime_ns
+         && self->end_lifetime_ns == other->end_lifetime_ns
          && (self->tracks == other->tracks
              || (self->tracks != NULL && other->tracks != NULL
                  && g_bytes_equal (self->tracks, other->tracks)));
@@ -107,6 +111,20 @@ tl_filter_toggle_track (TlFilter *self, TlTrace *trace, guint32 track)
                   && !is_at_or_below (trace, track, id);
 
   set_tracks (self, flags, n_tracks);
+}
+
+char *
+tl_filter_describe_blocks (const TlFilter *self)
+{
+  g_autofree char *sizes = tl_format_size_range (self->min_size_bytes, self->end_size_bytes);
+  TlNumber shortest = tl_format_duration ((double) self->min_lifetime_ns),
+           longest = tl_format_duration ((double) self->end_lifetime_ns);
+
+  if (!tl_filter_has_lifetimes (self))
+    return g_strdup_printf (_("Blocks of %s"), sizes);
+  if (!tl_filter_has_sizes (self))
+    return g_strdup_printf (_("Blocks that live %s – %s"), shortest.text, longest.text);
+  return g_strdup_printf (_("Blocks of %s that live %s – %s"), sizes, shortest.text, longest.text);
 }
 
 char *

@@ -4,18 +4,21 @@
 
 /* The part of a trace that a question is about. Ranges hold their start but not their end. Spans
  * are clipped to the time range; an allocation counts where it was born, and a message where it was
- * sent. A size range leaves out everything but allocations. Values with no time ignore the time
- * range. */
+ * sent. A range of sizes or lifetimes leaves out everything but allocations. Values with no time
+ * ignore the time range. */
 typedef struct
 {
   gint64 begin_ns;
   gint64 end_ns;
   gint64 min_size_bytes;
   gint64 end_size_bytes;
-  GBytes *tracks; /* a flag for each track, or NULL for all */
+  GBytes *tracks;         /* a flag for each track, or NULL for all */
+  gint64 min_lifetime_ns; /* a block that never dies lives to the trace's end */
+  gint64 end_lifetime_ns;
 } TlFilter;
 
-#define TL_FILTER_ALL ((TlFilter){ TL_TIME_MIN, TL_TIME_MAX + 1, 0, G_MAXINT64, NULL })
+#define TL_FILTER_ALL                                                                              \
+  ((TlFilter){ TL_TIME_MIN, TL_TIME_MAX + 1, 0, G_MAXINT64, NULL, 0, G_MAXINT64 })
 
 TlFilter tl_filter_copy (const TlFilter *self);
 void tl_filter_clear (TlFilter *self);
@@ -34,9 +37,21 @@ tl_filter_has_sizes (const TlFilter *self)
 }
 
 static inline gboolean
+tl_filter_has_lifetimes (const TlFilter *self)
+{
+  return self->min_lifetime_ns > 0 || self->end_lifetime_ns < G_MAXINT64;
+}
+
+static inline gboolean
+tl_filter_is_of_blocks (const TlFilter *self)
+{
+  return tl_filter_has_sizes (self) || tl_filter_has_lifetimes (self);
+}
+
+static inline gboolean
 tl_filter_is_all (const TlFilter *self)
 {
-  return !tl_filter_has_times (self) && !tl_filter_has_sizes (self) && self->tracks == NULL;
+  return !tl_filter_has_times (self) && !tl_filter_is_of_blocks (self) && self->tracks == NULL;
 }
 
 static inline gboolean
@@ -54,6 +69,9 @@ gboolean tl_filter_match_tracks (TlFilter *self, TlTrace *trace, const char *pat
 
 /* Adds a track and those below it to the chosen ones, or takes them out if it was chosen. */
 void tl_filter_toggle_track (TlFilter *self, TlTrace *trace, guint32 track);
+
+/* Says which sizes and lifetimes count, as in "Blocks of 64 B – 127 B". */
+char *tl_filter_describe_blocks (const TlFilter *self);
 
 /* Names the chosen tracks for people, as in "Rank 1" or "3 tracks". */
 char *tl_filter_describe_tracks (const TlFilter *self, TlTrace *trace);

@@ -4,8 +4,15 @@
 
 #include <gio/gio.h>
 
-/* Allocations binned by time of birth and by block size. Size bins are powers of two, or halves or
- * quarters of them. Time bins are counted from the trace's start, so panning does not move them. */
+/* Allocations binned by time of birth and by block size or lifetime. Those bins are powers of two,
+ * or halves or quarters of them. Time bins are counted from the trace's start, so panning does not
+ * move them. */
+
+typedef enum
+{
+  TL_BY_SIZE,
+  TL_BY_LIFETIME
+} TlHeatmapRows;
 
 typedef struct
 {
@@ -15,6 +22,7 @@ typedef struct
 
 typedef struct
 {
+  TlHeatmapRows by;
   gint64 begin_ns;
   gint64 column_ns;
   guint n_columns;
@@ -23,6 +31,8 @@ typedef struct
   guint n_rows;       /* from small to large */
   double least_bytes; /* of the cells that are not empty */
   double most_bytes;
+  double capacity_bytes; /* of the memories that count; if it is not 0, */
+  double peak_bytes;     /* the most that was in them at once */
   TlHeatmapCell cells[];
 } TlHeatmap;
 
@@ -34,11 +44,12 @@ TlHeatmap *tl_heatmap_new (TlTrace *trace,
                            gint64 begin_ns,
                            gint64 end_ns,
                            guint n_columns,
+                           TlHeatmapRows by,
                            guint most_rows,
                            GCancellable *cancellable);
 
-/* The least size in a row; for row n_rows, the end of the last. */
-gint64 tl_heatmap_get_row_size (const TlHeatmap *self, guint row);
+/* The least size or lifetime in a row; for row n_rows, the end of the last. */
+gint64 tl_heatmap_get_row_start (const TlHeatmap *self, guint row);
 
 static inline gint64
 tl_heatmap_get_column_time (const TlHeatmap *self, guint column)

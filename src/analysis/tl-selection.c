@@ -5,9 +5,12 @@ struct _TlSelection
   GObject parent_instance;
 
   TlFilter filter;
+  TlFocus focus;
+  gboolean has_focus;
 };
 
 static guint changed_signal;
+static guint focus_changed_signal;
 
 G_DEFINE_TYPE (TlSelection, tl_selection, G_TYPE_OBJECT)
 
@@ -26,6 +29,8 @@ tl_selection_class_init (TlSelectionClass *klass)
 
   changed_signal = g_signal_new ("changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+  focus_changed_signal = g_signal_new ("focus-changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -71,13 +76,33 @@ tl_selection_set_times (TlSelection *self, const TlFilter *source)
 }
 
 void
-tl_selection_set_sizes (TlSelection *self, const TlFilter *source)
+tl_selection_set_blocks (TlSelection *self, const TlFilter *source)
 {
   TlFilter filter = self->filter;
 
   filter.min_size_bytes = source->min_size_bytes;
   filter.end_size_bytes = source->end_size_bytes;
+  filter.min_lifetime_ns = source->min_lifetime_ns;
+  filter.end_lifetime_ns = source->end_lifetime_ns;
   tl_selection_set_filter (self, &filter);
+}
+
+const TlFocus *
+tl_selection_get_focus (TlSelection *self)
+{
+  return self->has_focus ? &self->focus : NULL;
+}
+
+void
+tl_selection_set_focus (TlSelection *self, const TlFocus *focus)
+{
+  if (focus == NULL && !self->has_focus)
+    return;
+
+  self->has_focus = focus != NULL;
+  if (focus != NULL)
+    self->focus = *focus;
+  g_signal_emit (self, focus_changed_signal, 0);
 }
 
 void

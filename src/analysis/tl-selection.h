@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tl-filter.h"
+#include "tl-focus.h"
 
 /* What the user has picked in one open trace. Views change it and observe its "changed" signal;
  * they never talk to each other. */
@@ -16,5 +17,9 @@ void tl_selection_set_filter (TlSelection *self, const TlFilter *filter);
 
 /* Each takes its part from `source` and keeps the rest; pass TL_FILTER_ALL to clear a part. */
 void tl_selection_set_times (TlSelection *self, const TlFilter *source);
-void tl_selection_set_sizes (TlSelection *self, const TlFilter *source);
+void tl_selection_set_blocks (TlSelection *self, const TlFilter *source); /* sizes and lifetimes */
 void tl_selection_set_tracks (TlSelection *self, const TlFilter *source);
+
+/* The one item whose details are shown, or NULL. Setting it emits "focus-changed". */
+const TlFocus *tl_selection_get_focus (TlSelection *self);
+void tl_selection_set_focus (TlSelection *self, const TlFocus *focus);

@@ -190,7 +190,9 @@ summarize_messages (TlSummary *self, const TlColumn *messages, const TlFilter *f
                                  (guint32) tl_column_get (messages, row, TL_MESSAGE_SEND_TRACK)))
       {
         self->n_messages++;
-        self->message_bytes += (double) tl_column_get (messages, row, TL_MESSAGE_SIZE_BYTES);
+        self->n_backward += tl_column_get (messages, row, TL_MESSAGE_RECEIVE_NS)
+                            < tl_column_get (messages, row, TL_MESSAGE_SEND_NS);
+        self->message_bytes += (double) tl_column_get (messages, row, TL_MESSAGE_SIZE);
       }
 }
 

@@ -40,6 +40,7 @@ typedef struct
   double n_spans;
   GArray *spans; /* TlSpanSummary, by falling self time */
   guint64 n_messages;
+  guint64 n_backward; /* that arrive before they leave */
   double message_bytes;
   GArray *counters; /* TlCounterSummary, by name */
   guint64 n_blocks;

@@ -91,6 +91,9 @@ tl_format_value (double value, TlUnit unit)
       return tl_format_duration (value * 1000);
     case TL_UNIT_BYTES:
       return tl_format_bytes (value);
+    case TL_UNIT_ELEMENTS:
+      return format_with_unit (value, 0,
+                               ngettext ("element", "elements", (gulong) fmin (fabs (value), 1e9)));
     default:
       return tl_format_count (value);
     }

@@ -2,23 +2,44 @@
 
 #include "tl-costs.h"
 
+/* Where a context is, in relation to communication calls. */
+enum
+{
+  OUTSIDE,
+  OUTERMOST,
+  INSIDE
+};
+
 typedef struct
 {
-  TlTrace *trace;
+  const guint8 *places;
   double waiting_ns;
 } Sum;
 
-/* Self time, so that what a call runs inside itself is neither counted twice nor as waiting. */
+/* Only the outermost communication call counts: what the library runs inside it is part of it. */
 static void
 add_spans (guint32 context, double count, double duration_ns, gpointer user_data)
 {
   Sum *sum = user_data;
-  guint32 parent = tl_trace_get_contexts (sum->trace)[context].parent;
 
-  if (tl_role_is_communication (tl_trace_get_context_function (sum->trace, context)->role))
+  if (sum->places[context] == OUTERMOST)
     sum->waiting_ns += duration_ns;
-  if (tl_role_is_communication (tl_trace_get_context_function (sum->trace, parent)->role))
-    sum->waiting_ns -= duration_ns;
+}
+
+/* Parents come before their children. */
+static guint8 *
+place_contexts (TlTrace *trace)
+{
+  guint32 n_contexts = tl_trace_get_n_contexts (trace);
+  guint8 *places = g_new0 (guint8, n_contexts);
+
+  for (guint32 context = TL_ROOT + 1; context < n_contexts; context++)
+    if (places[tl_trace_get_contexts (trace)[context].parent] != OUTSIDE)
+      places[context] = INSIDE;
+    else if (tl_role_is_communication (tl_trace_get_context_function (trace, context)->role))
+      places[context] = OUTERMOST;
+
+  return places;
 }
 
 TlWaiting *
@@ -28,10 +49,11 @@ tl_waiting_new (TlTrace *trace, const TlFilter *filter, GCancellable *cancellabl
   TlWaiting *self = g_malloc0 (sizeof (TlWaiting) + n_tracks * sizeof (double));
   gsize n_lanes;
   const TlSeries *lanes = tl_trace_get_series (trace, TL_SERIES_LANE, TL_NONE, &n_lanes);
+  g_autofree guint8 *places = n_lanes > 0 ? place_contexts (trace) : NULL;
 
   for (gsize i = 0; i < n_lanes && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      Sum sum = { trace, 0 };
+      Sum sum = { places, 0 };
 
       tl_costs_visit_lane (&lanes[i], filter, add_spans, &sum);
       self->track_ns[lanes[i].track] += sum.waiting_ns;

@@ -5,10 +5,12 @@ locale_dir = get_option('prefix') / get_option('localedir')
 # A library, so that the UI tests link the very code that is installed.
 app_lib = static_library('tl-app',
   'tl-application.c',
+  'tl-details-pane.c',
   'tl-document.c',
   'tl-heatmap-view.c',
   'tl-info-window.c',
   'tl-install.c',
+  'tl-load-options.c',
   'tl-name-cell.c',
   'tl-page.c',
   'tl-plot.c',

@@ -4,6 +4,10 @@
 
 #define SHORTEST_VISIBLE_NS 100
 
+/* An item that is a smaller share of the view is zoomed to the larger one. */
+#define SMALLEST_SHARE 0.01
+#define GOOD_SHARE 0.1
+
 struct _TlDocument
 {
   GObject parent_instance;
@@ -17,6 +21,7 @@ struct _TlDocument
 };
 
 static guint moved_signal;
+static guint revealed_signal;
 
 G_DEFINE_FINAL_TYPE (TlDocument, tl_document, G_TYPE_OBJECT)
 
@@ -66,6 +71,8 @@ tl_document_class_init (TlDocumentClass *klass)
 
   moved_signal = g_signal_new ("moved", TL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 0);
+  revealed_signal = g_signal_new ("revealed", TL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -155,6 +162,22 @@ tl_document_select_times (TlDocument *self, gint64 begin_ns, gint64 end_ns)
   filter.end_ns = MAX (end_ns + (end_ns == tl_trace_get_end_ns (self->trace)), begin_ns + 1);
   filter.tracks = tl_document_get_filter (self)->tracks;
   tl_selection_set_filter (self->selection, &filter);
+}
+
+void
+tl_document_reveal (TlDocument *self, const TlFocus *focus, gboolean may_zoom)
+{
+  gint64 length_ns = self->end_ns - self->begin_ns, item_ns = focus->end_ns - focus->begin_ns;
+  gboolean zooms =
+      may_zoom && item_ns > 0 && (double) item_ns < SMALLEST_SHARE * (double) length_ns;
+
+  if (zooms)
+    length_ns = clamp_length (self, (double) item_ns / GOOD_SHARE);
+  if (zooms || focus->end_ns < self->begin_ns || focus->begin_ns > self->end_ns)
+    move (self, focus->begin_ns - (length_ns - MIN (item_ns, length_ns / 2)) / 2, length_ns);
+
+  tl_selection_set_focus (self->selection, focus);
+  g_signal_emit (self, revealed_signal, 0);
 }
 
 void

@@ -31,6 +31,10 @@ void tl_document_set_pointer (TlDocument *self, double fraction);
  * range of sizes. */
 void tl_document_select_times (TlDocument *self, gint64 begin_ns, gint64 end_ns);
 
+/* Focuses an item and pans to it, with `may_zoom` so that it has a good size. Emits "revealed", for
+ * the timeline to scroll to it. */
+void tl_document_reveal (TlDocument *self, const TlFocus *focus, gboolean may_zoom);
+
 /* Counts the queries that are under way. */
 void tl_document_hold (TlDocument *self);
 void tl_document_release (TlDocument *self);

@@ -10,6 +10,7 @@ typedef struct
 {
   TlAxis axis;
   int height;
+  TlHeatmapRows by;
 } Request;
 
 typedef struct
@@ -24,6 +25,7 @@ struct _TlHeatmapView
 
   TlQuery *query;
   TlHeatmap *heatmap;
+  TlHeatmapRows by;
   Request asked;
   TlFilter asked_tracks;
 
@@ -65,7 +67,8 @@ bin (TlTrace *trace,
 {
   const Request *request = data;
 
-  return tl_heatmap_new_for_view (trace, filter, &request->axis, request->height, cancellable);
+  return tl_heatmap_new_for_view (trace, filter, &request->axis, request->by, request->height,
+                                  cancellable);
 }
 
 static Cell
@@ -96,14 +99,14 @@ rebin_if_stale (TlHeatmapView *self, const TlHeatmapScene *scene)
   TlFilter tracks = TL_FILTER_ALL;
 
   tracks.tracks = scene->filter->tracks;
-  if (asked->height == scene->height && asked->axis.width == scene->axis.width
-      && asked->axis.begin_ns == scene->axis.begin_ns && asked->axis.end_ns == scene->axis.end_ns
-      && tl_filter_equal (&tracks, &self->asked_tracks))
+  if (asked->by == self->by && asked->height == scene->height
+      && asked->axis.width == scene->axis.width && asked->axis.begin_ns == scene->axis.begin_ns
+      && asked->axis.end_ns == scene->axis.end_ns && tl_filter_equal (&tracks, &self->asked_tracks))
     return;
 
   tl_filter_clear (&self->asked_tracks);
   self->asked_tracks = tl_filter_copy (&tracks);
-  self->asked = (Request){ scene->axis, scene->height };
+  self->asked = (Request){ scene->axis, scene->height, self->by };
   tl_query_ask (self->query, g_memdup2 (&self->asked, sizeof self->asked));
 }
 
@@ -264,4 +267,11 @@ tl_heatmap_view_init (TlHeatmapView *self)
   self->asked_tracks = TL_FILTER_ALL;
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
+}
+
+void
+tl_heatmap_view_set_by_lifetime (TlHeatmapView *self, gboolean by_lifetime)
+{
+  self->by = by_lifetime ? TL_BY_LIFETIME : TL_BY_SIZE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }

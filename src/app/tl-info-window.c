@@ -31,7 +31,6 @@ G_DEFINE_FINAL_TYPE (TlInfoWindow, tl_info_window, ADW_TYPE_WINDOW)
 static void
 add_row (GtkListBox *list, const char *key, const char *value)
 {
-  g_autoptr (GtkBuilder) builder = NULL;
 
   if (gtk_list_box_get_row_at_index (list, MOST_ROWS) != NULL)
     return;
@@ -42,10 +41,7 @@ add_row (GtkListBox *list, const char *key, const char *value)
       value = _("The rest is in the output of traceloom-cli dump");
     }
 
-  builder = gtk_builder_new_from_resource ("/io/github/traceloom/Traceloom/tl-info-row.ui");
-  gtk_label_set_text (GTK_LABEL (gtk_builder_get_object (builder, "key")), key);
-  gtk_label_set_text (GTK_LABEL (gtk_builder_get_object (builder, "value")), value);
-  gtk_list_box_append (list, GTK_WIDGET (gtk_builder_get_object (builder, "row")));
+  tl_info_list_append (list, key, value, FALSE);
 }
 
 static void
@@ -199,6 +195,19 @@ tl_info_window_init (TlInfoWindow *self)
 {
   self->tracks = g_array_new (FALSE, FALSE, sizeof (guint32));
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+tl_info_list_append (GtkListBox *list, const char *key, const char *value, gboolean is_link)
+{
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/io/github/traceloom/Traceloom/tl-info-row.ui");
+
+  g_object_set (gtk_builder_get_object (builder, "key"), "label", key, NULL);
+  g_object_set (gtk_builder_get_object (builder, "value"), "label", value, "selectable", !is_link,
+                "focusable", FALSE, NULL);
+  g_object_set (gtk_builder_get_object (builder, "row"), "activatable", is_link, NULL);
+  gtk_list_box_append (list, GTK_WIDGET (gtk_builder_get_object (builder, "row")));
 }
 
 GtkWindow *

@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE (TlInfoWindow, tl_info_window, TL, INFO_WINDOW, AdwWindow)
 
 GtkWindow *tl_info_window_new (GtkWindow *parent, TlTrace *trace, gboolean show_warnings);
+
+/* Appends a row with a key above its value, which looks and acts like a link if asked. */
+void tl_info_list_append (GtkListBox *list, const char *key, const char *value, gboolean is_link);

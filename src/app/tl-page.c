@@ -1,5 +1,7 @@
 #include "tl-page.h"
 
+#include "tl-alignment.h"
+#include "tl-load-options.h"
 #include "tl-loader.h"
 #include "tl-trace-view.h"
 #include "tl-units.h"
@@ -22,6 +24,10 @@ struct _TlPage
   GCancellable *cancellable;
   guint n_paths;
   GPtrArray *inputs; /* to choose from */
+  TlInput *input;
+  char *nodes; /* those that `trace` has, as typed */
+  char *asked_nodes;
+  TlTrace *trace; /* with its clocks as recorded */
   TlProgress *progress;
   guint progress_timer;
 
@@ -89,6 +95,45 @@ on_view_ready (TlPage *self, TlTraceView *view)
   show (self, "trace", status);
 }
 
+static void
+remove_view (TlPage *self)
+{
+  GtkWidget *view = gtk_stack_get_child_by_name (self->stack, "trace");
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+
+  if (view == NULL)
+    return;
+
+  /* GTK keeps a widget that is removed while it has the focus, and with it the whole trace. */
+  if (root != NULL && (gtk_widget_get_state_flags (view) & GTK_STATE_FLAG_FOCUS_WITHIN))
+    gtk_root_set_focus (root, NULL);
+  gtk_stack_remove (self->stack, view);
+}
+
+static void
+show_trace (TlPage *self, TlTrace *trace)
+{
+  GtkWidget *options = tl_load_options_new (tl_has_clocks_to_align (trace), trace != self->trace,
+                                            tl_input_has_nodes (self->input) ? self->nodes : NULL);
+  TlTraceView *view = tl_trace_view_new (trace, options);
+
+  remove_view (self);
+  g_signal_connect_object (view, "ready", G_CALLBACK (on_view_ready), self, G_CONNECT_SWAPPED);
+  gtk_stack_add_named (self->stack, GTK_WIDGET (view), "trace");
+  show (self, "trace", "loading");
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (GTK_WIDGET (view));
+}
+
+static void
+tell (TlPage *self, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (adw_bin_get_child (ADW_BIN (self))),
+                               adw_toast_new (markup));
+}
+
 /* The page holds no reference to itself while it waits: closing it cancels, and a cancelled task
  * always reports so, before `user_data` is touched. */
 static void
@@ -97,24 +142,53 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   g_autoptr (TlTrace) trace = tl_trace_load_finish (result, &error);
   TlPage *self = user_data;
-  TlTraceView *view;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
   g_clear_handle_id (&self->progress_timer, g_source_remove);
-  if (trace == NULL)
+  if (trace != NULL)
+    {
+      g_set_object (&self->trace, trace);
+      take_text (&self->nodes, g_strdup (self->asked_nodes != NULL ? self->asked_nodes : ""));
+      show_trace (self, trace);
+    }
+  else if (self->trace != NULL)
+    {
+      tell (self, error->message);
+      show_trace (self, self->trace);
+    }
+  else
     {
       fail (self, error->message);
-      return;
     }
+}
 
-  view = tl_trace_view_new (trace);
-  g_signal_connect_object (view, "ready", G_CALLBACK (on_view_ready), self, G_CONNECT_SWAPPED);
-  gtk_stack_add_named (self->stack, GTK_WIDGET (view), "trace");
-  show (self, "trace", "loading");
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    gtk_widget_grab_focus (GTK_WIDGET (view));
+static void
+on_aligned (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlTrace) aligned = tl_align_clocks_finish (result, &error);
+  g_autofree char *text = NULL;
+  TlPage *self = user_data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) || TL_TRACE (source) != self->trace)
+    return;
+
+  text = aligned != NULL ? tl_describe_alignment (aligned) : g_strdup (error->message);
+  tell (self, text);
+  show_trace (self, aligned != NULL ? aligned : self->trace);
+}
+
+static void
+align_clocks (GtkWidget *widget, const char *action, GVariant *wanted)
+{
+  TlPage *self = TL_PAGE (widget);
+
+  if (self->trace != NULL && g_variant_get_boolean (wanted))
+    tl_align_clocks_async (self->trace, self->cancellable, on_aligned, self);
+  else if (self->trace != NULL)
+    show_trace (self, self->trace);
 }
 
 static char *
@@ -132,10 +206,33 @@ load (TlPage *self, TlInput *input)
   take_text (&self->subtitle, describe_input (input));
   gtk_label_set_text (self->loading_title, self->title);
 
+  if (self->input == NULL)
+    self->input = tl_input_ref (input);
+
+  g_clear_pointer (&self->progress, tl_progress_unref);
   self->progress = tl_progress_new ();
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
   tl_trace_load_async (input, self->progress, self->cancellable, on_loaded, self);
   show (self, "loading", "loading");
+}
+
+static void
+load_nodes (GtkWidget *widget, const char *action, GVariant *nodes)
+{
+  TlPage *self = TL_PAGE (widget);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlInput) input =
+      self->trace != NULL && self->progress_timer == 0
+          ? tl_input_new_for_nodes (self->input, g_variant_get_string (nodes, NULL), &error)
+          : NULL;
+
+  if (error != NULL)
+    tell (self, error->message);
+  if (input == NULL)
+    return;
+
+  take_text (&self->asked_nodes, g_variant_dup_string (nodes, NULL));
+  load (self, input);
 }
 
 static void
@@ -253,8 +350,6 @@ tl_page_dispose (GObject *object)
 
   stop (self);
 
-  /* First, or the template would take the child away behind the bin's back. */
-  adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), TL_TYPE_PAGE);
 
   G_OBJECT_CLASS (tl_page_parent_class)->dispose (object);
@@ -268,6 +363,10 @@ tl_page_finalize (GObject *object)
   g_object_unref (self->cancellable);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_pointer (&self->progress, tl_progress_unref);
+  g_clear_pointer (&self->input, tl_input_unref);
+  g_clear_object (&self->trace);
+  g_free (self->nodes);
+  g_free (self->asked_nodes);
   g_free (self->title);
   g_free (self->subtitle);
   g_free (self->status);
@@ -299,6 +398,8 @@ tl_page_class_init (TlPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlPage, choices);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_activated);
   gtk_widget_class_install_action (widget_class, "page.cancel", NULL, cancel);
+  gtk_widget_class_install_action (widget_class, "page.align-clocks", "b", align_clocks);
+  gtk_widget_class_install_action (widget_class, "page.load-nodes", "s", load_nodes);
 }
 
 static void
@@ -307,6 +408,7 @@ tl_page_init (TlPage *self)
   self->cancellable = g_cancellable_new ();
   self->title = g_strdup (_("Cannot Open"));
   self->subtitle = g_strdup ("");
+
   self->status = g_strdup ("loading");
   gtk_widget_init_template (GTK_WIDGET (self));
 }
@@ -335,11 +437,9 @@ tl_page_new_failed (const char *message)
 void
 tl_page_close (TlPage *self)
 {
-  GtkWidget *view = gtk_stack_get_child_by_name (self->stack, "trace");
-
   stop (self);
-  if (view != NULL)
-    gtk_stack_remove (self->stack, view);
+  remove_view (self);
+  g_clear_object (&self->trace);
 }
 
 const char *

@@ -38,14 +38,6 @@ describe_times (TlTrace *trace, const TlFilter *filter)
                                end_ns - tl_trace_get_begin_ns (trace));
 }
 
-static char *
-describe_sizes (const TlFilter *filter)
-{
-  g_autofree char *range = tl_format_size_range (filter->min_size_bytes, filter->end_size_bytes);
-
-  return g_strdup_printf (_("Blocks of %s"), range);
-}
-
 static void
 update (TlSelectionBar *self)
 {
@@ -56,7 +48,8 @@ update (TlSelectionBar *self)
                           tl_filter_is_all (filter)
                               && tl_trace_get_end_ns (trace) > tl_trace_get_begin_ns (trace));
   show_chip (self->times, tl_filter_has_times (filter) ? describe_times (trace, filter) : NULL);
-  show_chip (self->sizes, tl_filter_has_sizes (filter) ? describe_sizes (filter) : NULL);
+  show_chip (self->sizes,
+             tl_filter_is_of_blocks (filter) ? tl_filter_describe_blocks (filter) : NULL);
   show_chip (self->tracks,
              filter->tracks != NULL ? tl_filter_describe_tracks (filter, trace) : NULL);
 }
@@ -70,7 +63,7 @@ clear_times (TlSelectionBar *self)
 static void
 clear_sizes (TlSelectionBar *self)
 {
-  tl_selection_set_sizes (tl_document_get_selection (self->document), &TL_FILTER_ALL);
+  tl_selection_set_blocks (tl_document_get_selection (self->document), &TL_FILTER_ALL);
 }
 
 static void

@@ -14,6 +14,7 @@ struct _TlTimeline
   TlQuery *query;
   TlWaiting *waiting;
   guint focused_row;
+  gboolean clicked_span;
   gboolean is_walking; /* the focused row was last moved by keyboard */
 };
 
@@ -56,6 +57,7 @@ make_scene (TlTimeline *self)
     .waiting = self->waiting,
     .focused_row =
         self->is_walking && gtk_widget_has_focus (GTK_WIDGET (self)) ? self->focused_row : TL_NONE,
+    .focus = tl_selection_get_focus (tl_document_get_selection (get_document (self))),
   };
 }
 
@@ -145,6 +147,42 @@ scroll_by (TlTimeline *self, double dy)
   gtk_adjustment_set_value (get_scroll (self), gtk_adjustment_get_value (get_scroll (self)) + dy);
 }
 
+static void
+on_item_revealed (TlTimeline *self)
+{
+  const TlFocus *focus = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
+  int y = tl_timeline_layout_reveal (self->layout, focus->track, focus->lane);
+
+  gtk_adjustment_set_upper (get_scroll (self),
+                            MAX (gtk_adjustment_get_page_size (get_scroll (self)),
+                                 tl_timeline_layout_get_height (self->layout)));
+  gtk_adjustment_clamp_page (get_scroll (self), y - 2 * TL_STRIP_HEIGHT, y + 3 * TL_STRIP_HEIGHT);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* Steps from the focused item if it is on this row, and else from the edge of the view. */
+static void
+step_to_item (TlTimeline *self, gboolean forward)
+{
+  const TlRow *row = tl_timeline_layout_get_row (self->layout, self->focused_row);
+  const TlFocus *current = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
+  TlAxis axis = tl_plot_get_axis (TL_PLOT (self));
+  TlFocus focus;
+
+  if (row->n_strips == 0 || row->series->kind == TL_SERIES_BIRTHS)
+    return;
+
+  if (current != NULL && current->track == row->series->track)
+    focus = *current;
+  else
+    focus = (TlFocus){ .track = row->series->track,
+                       .begin_ns = forward ? axis.begin_ns - 1 : axis.end_ns + 1,
+                       .lane = TL_NONE };
+
+  if (tl_focus_step (&focus, tl_document_get_trace (get_document (self)), forward))
+    tl_document_reveal (get_document (self), &focus, FALSE);
+}
+
 static gboolean
 on_key_pressed (TlTimeline *self, guint key, guint code, GdkModifierType modifiers)
 {
@@ -159,6 +197,10 @@ on_key_pressed (TlTimeline *self, guint key, guint code, GdkModifierType modifie
     case GDK_KEY_Page_Down:
       scroll_by (self, (key == GDK_KEY_Page_Up ? -1 : 1)
                            * gtk_adjustment_get_page_increment (get_scroll (self)));
+      return GDK_EVENT_STOP;
+    case GDK_KEY_comma:
+    case GDK_KEY_period:
+      step_to_item (self, key == GDK_KEY_period);
       return GDK_EVENT_STOP;
     case GDK_KEY_Up:
       row -= self->is_walking;
@@ -199,6 +241,10 @@ tl_timeline_start (TlPlot *plot)
   self->query = tl_query_new (&waiting_query, get_document (self), self);
   g_signal_connect_object (tl_document_get_selection (get_document (self)), "changed",
                            G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tl_document_get_selection (get_document (self)), "focus-changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_document (self), "revealed", G_CALLBACK (on_item_revealed), self,
+                           G_CONNECT_SWAPPED);
   on_selection_changed (self);
 }
 
@@ -224,7 +270,16 @@ tl_timeline_click (TlPlot *plot, double x, double y, int n_press, GdkModifierTyp
   TlTimeline *self = TL_TIMELINE (plot);
   TlTimelineScene scene = make_scene (self);
   g_auto (TlHit) hit = tl_timeline_hit (&scene, x, y);
+  const TlFocus *focus = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
 
+  /* The first click may have opened the details, and so moved the span from under the pointer. */
+  if (n_press == 2 && self->clicked_span && focus != NULL)
+    {
+      tl_document_select_times (get_document (self), focus->begin_ns, focus->end_ns);
+      return;
+    }
+
+  self->clicked_span = hit.kind == TL_HIT_SPAN;
   self->is_walking = FALSE;
   if (hit.row != TL_NONE)
     self->focused_row = hit.row;
@@ -235,8 +290,9 @@ tl_timeline_click (TlPlot *plot, double x, double y, int n_press, GdkModifierTyp
     fold_row (self, hit.row, TRUE);
   else if (hit.kind == TL_HIT_HEADER)
     choose_track (self, hit.row, (modifiers & GDK_CONTROL_MASK) != 0);
-  else if (hit.kind == TL_HIT_SPAN && n_press == 2)
-    tl_document_select_times (get_document (self), hit.begin_ns, hit.end_ns);
+
+  else if (hit.kind == TL_HIT_SPAN)
+    tl_selection_set_focus (tl_document_get_selection (get_document (self)), &hit.focus);
 
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

@@ -1,5 +1,6 @@
 #include "tl-trace-view.h"
 
+#include "tl-details-pane.h"
 #include "tl-heatmap-view.h"
 #include "tl-info-window.h"
 #include "tl-selection-bar.h"
@@ -39,6 +40,9 @@ struct _TlTraceView
   TlPlot *timeline;
   TlPlot *heatmap;
   TlTreePane *tree;
+  TlDetailsPane *details;
+  AdwBin *options;
+  GtkToggleButton *lifetime_button;
 
   TlDocument *document;
 
@@ -144,6 +148,7 @@ clear_selection (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   tl_selection_set_filter (tl_document_get_selection (TL_TRACE_VIEW (widget)->document),
                            &TL_FILTER_ALL);
+  tl_selection_set_focus (tl_document_get_selection (TL_TRACE_VIEW (widget)->document), NULL);
 }
 
 static void
@@ -153,6 +158,13 @@ show_information (GtkWidget *widget, const char *action, GVariant *parameter)
 
   gtk_window_present (tl_info_window_new (GTK_WINDOW (gtk_widget_get_root (widget)), trace,
                                           g_str_equal (action, "trace.warnings")));
+}
+
+static void
+on_lifetime_toggled (TlTraceView *self)
+{
+  tl_heatmap_view_set_by_lifetime (TL_HEATMAP_VIEW (self->heatmap),
+                                   gtk_toggle_button_get_active (self->lifetime_button));
 }
 
 static void
@@ -242,6 +254,7 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   ready_signal = g_signal_new ("ready", TL_TYPE_TRACE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 0);
 
+  g_type_ensure (TL_TYPE_DETAILS_PANE);
   g_type_ensure (TL_TYPE_HEATMAP_VIEW);
   g_type_ensure (TL_TYPE_SELECTION_BAR);
   g_type_ensure (TL_TYPE_TIMELINE);
@@ -263,6 +276,10 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, tree);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, details);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, options);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, lifetime_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_lifetime_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_pane_toggled);
   gtk_widget_class_bind_template_callback (widget_class, hide_banner);
 
@@ -285,7 +302,7 @@ tl_trace_view_init (TlTraceView *self)
 }
 
 TlTraceView *
-tl_trace_view_new (TlTrace *trace)
+tl_trace_view_new (TlTrace *trace, GtkWidget *options)
 {
   static const char *const time_actions[] = { "trace.zoom", "trace.pan", "trace.zoom-to-fit",
                                               "trace.zoom-to-selection", "trace.select-visible" };
@@ -296,9 +313,18 @@ tl_trace_view_new (TlTrace *trace)
   self->document = tl_document_new (trace);
   tl_selection_bar_set_document (self->selection_bar, self->document);
   tl_tree_pane_set_document (self->tree, self->document);
+  tl_details_pane_set_document (self->details, self->document);
+  adw_bin_set_child (self->options, options);
+  gtk_widget_set_visible (GTK_WIDGET (self->lifetime_button),
+                          tl_trace_get_heap (trace)->has_lifetimes);
   prepare_plot (self, TIMELINE, has_duration, tl_trace_get_advice (trace, TL_TOPIC_TIMES));
   prepare_plot (self, HEATMAP, has_blocks, tl_trace_get_advice (trace, TL_TOPIC_ALLOCATIONS));
   show_banner (self, trace);
+
+  /* Where there are spans too, they are what most users came for, and need the room. */
+  if (tl_trace_has_launches (trace))
+    gtk_toggle_button_set_active (self->heatmap_button, FALSE);
+
   gtk_widget_add_tick_callback (GTK_WIDGET (self), watch_for_ready, NULL, NULL);
 
   /* With nothing in the tree either, the reason is all there is to see. */

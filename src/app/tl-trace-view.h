@@ -9,5 +9,6 @@
 #define TL_TYPE_TRACE_VIEW (tl_trace_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlTraceView, tl_trace_view, TL, TRACE_VIEW, AdwBin)
 
-TlTraceView *tl_trace_view_new (TlTrace *trace);
+/* `options` is put at the end of the toolbar, and must have no parent. */
+TlTraceView *tl_trace_view_new (TlTrace *trace, GtkWidget *options);
 TlDocument *tl_trace_view_get_document (TlTraceView *self);

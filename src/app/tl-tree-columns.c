@@ -138,9 +138,15 @@ tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
       gboolean has_both = !(metric->flags & TL_METRIC_SELF_ONLY);
 
       if (has_both)
-        add_value_column (view, metric, _("inclusive"), &(Key){ id, FALSE, metric->unit });
+        add_value_column (view, metric,
+                          tl_trace_has_launches (trace)
+                          ? _("with all it launched")
+                          : _("inclusive"), &(Key){ id, FALSE, metric->unit });
       add_value_column (view, metric,
-                        has_both ? _("exclusive") : NULL, &(Key){ id, TRUE, metric->unit });
+                        !has_both ? NULL
+                                  : tl_trace_has_launches (trace)
+                            ? _("own")
+                            : _("exclusive"), &(Key){ id, TRUE, metric->unit });
     }
 }
 

@@ -26,6 +26,7 @@ typedef struct
 {
   gboolean is_heatmap;
   gboolean is_dark;
+  gboolean by_lifetime;
   FileType type;
   int width;
   int height; /* 0 to fit the view */
@@ -69,8 +70,9 @@ paint (const TlCommand *command,
 
   if (picture->is_heatmap)
     {
-      g_autofree TlHeatmap *heatmap =
-          tl_heatmap_new_for_view (command->trace, &command->filter, &axis, picture->height, NULL);
+      g_autofree TlHeatmap *heatmap = tl_heatmap_new_for_view (
+          command->trace, &command->filter, &axis,
+          picture->by_lifetime ? TL_BY_LIFETIME : TL_BY_SIZE, picture->height, NULL);
 
       tl_heatmap_paint (&canvas, &(TlHeatmapScene){ command->trace, heatmap, axis, picture->height,
                                                     &TL_FILTER_ALL, TL_NONE, TL_NONE });
@@ -82,7 +84,7 @@ paint (const TlCommand *command,
 
       tracks.tracks = command->filter.tracks;
       tl_timeline_paint (&canvas, &(TlTimelineScene){ command->trace, layout, axis, picture->height,
-                                                      0, &tracks, waiting, TL_NONE });
+                                                      0, &tracks, waiting, TL_NONE, NULL });
     }
 }
 
@@ -180,6 +182,8 @@ tl_command_render (TlCommand *self)
     { "size", 0, 0, G_OPTION_ARG_FILENAME, &size,
       "In pixels (default: " G_STRINGIFY (DEFAULT_WIDTH) " wide, and as high as the view needs)",
       "WxH" },
+    { "lifetimes", 0, 0, G_OPTION_ARG_NONE, &picture.by_lifetime,
+      "Give the heatmap rows by lifetime, not by size", NULL },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &picture.is_dark, "Use the dark style", NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The .png, .svg or .pdf file to write",
       "FILE" },
@@ -203,5 +207,8 @@ tl_command_render (TlCommand *self)
   code = tl_command_load (self);
   if (code == TL_EXIT_DONE)
     code = check_data (self, picture.is_heatmap);
+  if (code == TL_EXIT_DONE && picture.by_lifetime
+      && !tl_trace_get_heap (self->trace)->has_lifetimes)
+    code = tl_fail (TL_EXIT_UNUSABLE, "%s: This trace records no lifetimes", self->input->path);
   return code == TL_EXIT_DONE ? write_picture (self, &picture, output) : code;
 }

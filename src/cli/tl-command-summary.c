@@ -106,8 +106,9 @@ write_json (TlTrace *trace, const TlSummary *summary)
           summary->n_locations);
   write_spans (summary);
   fputs (" \"messages\": ", stdout);
-  write_numbers ((const char *const[]){ "count", "bytes", NULL },
-                 (const double[]){ (double) summary->n_messages, summary->message_bytes });
+  write_numbers ((const char *const[]){ "count", "bytes", "backward", NULL },
+                 (const double[]){ (double) summary->n_messages, summary->message_bytes,
+                                   (double) summary->n_backward });
   fputs (",\n", stdout);
   write_counters (summary);
 
@@ -153,8 +154,9 @@ print_overview (const TlCommand *command, const TlSummary *summary)
   if (summary->n_spans > 0)
     printf ("Spans        %.0f\n", summary->n_spans);
   if (summary->n_messages > 0)
-    printf ("Messages     %" G_GUINT64_FORMAT ", %s\n", summary->n_messages,
-            tl_format_bytes (summary->message_bytes).text);
+    printf (
+        "Messages     %" G_GUINT64_FORMAT ", %s\n", summary->n_messages,
+        tl_format_value (summary->message_bytes, tl_trace_get_message_unit (command->trace)).text);
   if (heap->n_blocks > 0 || heap->is_sampled)
     printf ("Allocations  %" G_GUINT64_FORMAT "%s %s\n", summary->n_blocks,
             heap->is_sampled ? " sampled, standing for about" : ",",

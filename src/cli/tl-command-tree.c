@@ -22,7 +22,8 @@ typedef struct
 static const char *const unit_names[] = { [TL_UNIT_NONE] = "",
                                           [TL_UNIT_NANOSECONDS] = "ns",
                                           [TL_UNIT_MICROSECONDS] = "us",
-                                          [TL_UNIT_BYTES] = "bytes" };
+                                          [TL_UNIT_BYTES] = "bytes",
+                                          [TL_UNIT_ELEMENTS] = "elements" };
 
 static const TlTreeNode *
 get_node (const Table *self, guint row)
@@ -60,8 +61,11 @@ print_text (const Table *self)
   double total = tl_call_tree_get_cost (self->tree, TL_ROOT, self->sorted_metric).inclusive;
 
   tl_write_text (stdout, metric->name);
-  printf (": %s\n%18s%18s  Function\n", tl_format_value (total, metric->unit).text, "Inclusive",
-          "Exclusive");
+  printf (": %s%s\n%18s%18s  Function\n", tl_format_value (total, metric->unit).text,
+          tl_trace_has_launches (self->trace)
+              ? "; inclusive values add all the work that a row launched"
+              : "",
+          "Inclusive", "Exclusive");
 
   for (guint row = 0; row < tl_tree_rows_get_length (self->rows); row++)
     {

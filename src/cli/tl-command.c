@@ -1,5 +1,6 @@
 #include "tl-command.h"
 
+#include "tl-alignment.h"
 #include "tl-units.h"
 
 #include <unistd.h>
@@ -75,6 +76,18 @@ parse_range (TlCommand *self)
   return TL_EXIT_DONE;
 }
 
+static void
+align_clocks (TlCommand *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlTrace) aligned = tl_align_clocks (self->trace, NULL, &error);
+
+  if (aligned != NULL)
+    g_set_object (&self->trace, aligned);
+  else
+    print_line ("traceloom-cli: warning: ", error->message);
+}
+
 static TlExit
 apply_filter (TlCommand *self)
 {
@@ -143,6 +156,10 @@ tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_fil
       "TIME" },
     { "tracks", 0, 0, G_OPTION_ARG_FILENAME, &self->tracks,
       "Count only these tracks, such as \"Rank 1,Rank 2/*\"", "PATTERN" },
+    { "nodes", 0, 0, G_OPTION_ARG_FILENAME, &self->nodes,
+      "Read only these ranks or nodes, such as 0,2-5", "LIST" },
+    { "align-clocks", 0, 0, G_OPTION_ARG_NONE, &self->align_clocks,
+      "Shift clocks so that no message arrives before it leaves", NULL },
     { 0 },
   };
   const GOptionEntry load_entries[] = {
@@ -184,8 +201,14 @@ tl_command_locate (TlCommand *self)
 
   if (inputs->len == 1)
     {
-      self->input = tl_input_ref (g_ptr_array_index (inputs, 0));
-      return TL_EXIT_DONE;
+      g_autoptr (GError) error = NULL;
+
+      self->input = tl_input_new_for_nodes (g_ptr_array_index (inputs, 0),
+                                            self->nodes != NULL ? self->nodes : "", &error);
+      return self->input != NULL
+                 ? TL_EXIT_DONE
+                 : tl_fail (error->domain == G_OPTION_ERROR ? TL_EXIT_USAGE : TL_EXIT_UNUSABLE,
+                            "%s", error->message);
     }
 
   tl_fail (TL_EXIT_UNUSABLE, "There are %u traces here; give one of them:", inputs->len);
@@ -217,6 +240,8 @@ tl_command_load (TlCommand *self)
     return tl_fail (TL_EXIT_UNUSABLE, "%s", error->message);
 
   tl_print_warnings (self->trace);
+  if (self->align_clocks)
+    align_clocks (self);
   return apply_filter (self);
 }
 
@@ -228,6 +253,7 @@ tl_command_clear (TlCommand *self)
   g_free (self->start);
   g_free (self->end);
   g_free (self->tracks);
+  g_free (self->nodes);
   g_clear_pointer (&self->input, tl_input_unref);
   g_clear_object (&self->trace);
   tl_filter_clear (&self->filter);

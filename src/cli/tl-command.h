@@ -22,6 +22,8 @@ typedef struct
   char *start;
   char *end;
   char *tracks;
+  char *nodes;
+  gboolean align_clocks;
   gboolean no_index;
 
   TlInput *input;
@@ -36,7 +38,8 @@ TlExit tl_command_render (TlCommand *self);
 
 /* These steps print their own errors, and return TL_EXIT_DONE if the command can go on. */
 
-/* `entries` may be NULL. With `has_filter` it also takes --start, --end and --tracks. */
+/* `entries` may be NULL. With `has_filter` it also takes the options that choose
+ * part of a trace or move its clocks. */
 TlExit tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_filter);
 
 /* Sets `input` to the one trace that the paths hold. */

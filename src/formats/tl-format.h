@@ -14,6 +14,7 @@ typedef struct
   const char *name;   /* without ".gz" */
   const guint8 *head; /* the first TL_PROBE_BYTES after inflating, or all there are */
   gsize head_bytes;
+  gboolean is_in_scan; /* the user gave its folder, not the file */
 } TlProbe;
 
 #define TL_PROBE_BYTES 512
@@ -29,7 +30,8 @@ typedef struct
 struct _TlFormat
 {
   const char *id;
-  const char *title; /* marked with N_() */
+  const char *title;  /* marked with N_() */
+  gboolean has_nodes; /* read() honours tl_input_wants_node() */
 
   /* Returns the whole trace that a file belongs to, or NULL if the file is not of this format. */
   TlInput *(*claim) (const TlProbe *probe);

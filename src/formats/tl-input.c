@@ -9,6 +9,7 @@ clear_input (gpointer data)
 
   g_free (self->path);
   g_ptr_array_unref (self->files);
+  g_clear_pointer (&self->nodes, g_array_unref);
 }
 
 TlInput *
@@ -32,8 +33,69 @@ tl_input_new_take_files (const TlFormat *format, const char *path, GPtrArray *fi
     }
 
   self = g_atomic_rc_box_new (TlInput);
-  *self = (TlInput){ format, g_strdup (path), files };
+  *self = (TlInput){ format, g_strdup (path), files, NULL };
   return self;
+}
+
+static gboolean
+parse_range (const char *text, GArray *nodes)
+{
+  g_auto (GStrv) ends = g_strsplit (text, "-", 2);
+  guint64 range[2];
+
+  if (ends[0] == NULL
+      || !g_ascii_string_to_unsigned (g_strstrip (ends[0]), 10, 0, G_MAXUINT32, &range[0], NULL)
+      || !g_ascii_string_to_unsigned (g_strstrip (ends[ends[1] != NULL]), 10, range[0], G_MAXUINT32,
+                                      &range[1], NULL))
+    return FALSE;
+
+  g_array_append_vals (nodes, range, 2);
+  return TRUE;
+}
+
+TlInput *
+tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error)
+{
+  g_autoptr (TlInput) narrowed =
+      tl_input_new_take_files (self->format, self->path, g_ptr_array_ref (self->files));
+  g_auto (GStrv) ranges = g_strsplit (nodes, ",", -1);
+
+  if (ranges[0] == NULL)
+    return g_steal_pointer (&narrowed);
+
+  narrowed->nodes = g_array_new (FALSE, FALSE, sizeof (guint64));
+  for (guint i = 0; ranges[i] != NULL; i++)
+    if (!parse_range (ranges[i], narrowed->nodes))
+      {
+        g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                             _("Give nodes as numbers and ranges, such as 0,2-5"));
+        return NULL;
+      }
+
+  if (tl_input_has_nodes (self))
+    return g_steal_pointer (&narrowed);
+
+  g_set_error_literal (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
+                       _("This trace is of one process, so there are no nodes to choose from"));
+  tl_prefix_error_with_path (error, self->path);
+  return NULL;
+}
+
+gboolean
+tl_input_has_nodes (const TlInput *self)
+{
+  return self->format->has_nodes;
+}
+
+gboolean
+tl_input_wants_node (const TlInput *self, guint64 node)
+{
+  for (guint i = 0; self->nodes != NULL && i < self->nodes->len; i += 2)
+    if (node >= g_array_index (self->nodes, guint64, i)
+        && node <= g_array_index (self->nodes, guint64, i + 1))
+      return TRUE;
+
+  return self->nodes == NULL;
 }
 
 TlInput *

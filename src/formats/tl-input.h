@@ -10,12 +10,19 @@ typedef struct
   const TlFormat *format;
   char *path;       /* absolute; the file or folder that stands for the trace */
   GPtrArray *files; /* the paths of the files that hold its data; never empty */
+  GArray *nodes;    /* pairs of the first and last node to read, or NULL for all */
 } TlInput;
 
 TlInput *tl_input_new_for_file (const TlFormat *format, const char *path);
 
 /* Takes `files`, and returns NULL if there are none. */
 TlInput *tl_input_new_take_files (const TlFormat *format, const char *path, GPtrArray *files);
+
+/* The same trace, of which only some nodes are read. `nodes` is like "0,2-5", or empty for all.
+ * Fails with G_OPTION_ERROR_BAD_VALUE if it is not, or with TL_ERROR if the trace has no nodes. */
+TlInput *tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error);
+gboolean tl_input_has_nodes (const TlInput *self);
+gboolean tl_input_wants_node (const TlInput *self, guint64 node);
 
 TlInput *tl_input_ref (TlInput *self);
 void tl_input_unref (TlInput *self);

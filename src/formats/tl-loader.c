@@ -1,5 +1,6 @@
 #include "tl-format.h"
 
+#include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
 typedef struct
@@ -45,6 +46,15 @@ run_reader (TlInput *input, TlLoad *load, GError **error)
   if ((load->line_func != NULL ? input->format->dump : input->format->read) (input, load, builder,
                                                                              &failure))
     trace = tl_builder_finish (builder, &failure);
+
+  if (trace != NULL && input->nodes != NULL && load->line_func == NULL
+      && tl_trace_get_n_tracks (trace) == 0)
+    {
+      g_clear_object (&trace);
+      g_set_error_literal (&failure, TL_ERROR, TL_ERROR_INCOMPLETE,
+                           _("The trace has none of the chosen nodes"));
+      tl_prefix_error_with_path (&failure, input->path);
+    }
 
   /* The one error that does not come from a file, and so names none. */
   if (g_error_matches (failure, TL_ERROR, TL_ERROR_NO_MEMORY))

@@ -43,7 +43,7 @@ probe_file (Search *search, const char *path, gboolean in_scan, GError **error)
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *name = tl_dup_plain_name (path);
   g_autofree char *titles = NULL;
-  TlProbe probe = { path, folder, name, NULL, 0 };
+  TlProbe probe = { path, folder, name, NULL, 0, in_scan };
 
   if (g_hash_table_contains (search->claimed, path))
     {

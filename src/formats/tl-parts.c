@@ -166,7 +166,7 @@ compare_ranks (gconstpointer a, gconstpointer b)
 }
 
 void
-tl_warn_of_missing_ranks (TlBuilder *builder, GArray *ranks)
+tl_warn_of_missing_ranks (TlBuilder *builder, const TlInput *input, GArray *ranks)
 {
   g_autoptr (GString) gaps = g_string_new (NULL);
   g_autofree char *message = NULL;
@@ -178,7 +178,9 @@ tl_warn_of_missing_ranks (TlBuilder *builder, GArray *ranks)
     {
       guint32 rank = g_array_index (ranks, guint32, i);
 
-      if (rank > expected && n_gaps++ < MOST_GAPS_LISTED)
+      if (rank > expected
+          && (tl_input_wants_node (input, expected) || tl_input_wants_node (input, rank - 1))
+          && n_gaps++ < MOST_GAPS_LISTED)
         {
           g_string_append_printf (gaps, "%s%u", n_gaps > 1 ? ", " : "", expected);
           if (rank - 1 > expected)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tl-builder.h"
+#include "tl-input.h"
 
 /* Reads one part of a trace into a builder of its own. It runs on any thread, beside other parts.
  */
@@ -22,5 +23,6 @@ gboolean tl_read_parts_in_turn (TlBuilder *builder,
                                 gpointer user_data,
                                 GError **error);
 
-/* Warns of the numbers below the greatest of `ranks` (guint32, in any order) that it lacks. */
-void tl_warn_of_missing_ranks (TlBuilder *builder, GArray *ranks);
+/* Warns of the wanted numbers below the greatest of `ranks` (guint32, in any order) that it lacks.
+ */
+void tl_warn_of_missing_ranks (TlBuilder *builder, const TlInput *input, GArray *ranks);

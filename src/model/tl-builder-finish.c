@@ -72,6 +72,7 @@ static guint
 prepend_derived_metrics (TlTraceData *data)
 {
   gboolean has_spans = data->series[TL_SERIES_LANE]->len > 0;
+  gboolean has_waits = data->series[TL_SERIES_WAITS]->len > 0;
   gboolean has_heap = data->heap.n_blocks > 0 || data->heap.is_sampled;
   const struct
   {
@@ -79,17 +80,24 @@ prepend_derived_metrics (TlTraceData *data)
     TlMetric metric;
   } derived[] = {
     { has_spans,
-      { "time", _("Time"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_TIME, TL_METRIC_AUXILIARY } },
-      { has_spans,
-        { "calls", _("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
-                      TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY } },
-        { has_heap, { "allocated bytes", _("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 } },
-          { data->heap.has_lifetimes,
-            { "live bytes at peak", _("Live at Peak"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_PEAK,
-                                       0 } },
+      { "time",
+        has_waits ? _("Running")
+                  : _("Time"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_TIME, TL_METRIC_AUXILIARY } },
+      { has_waits,
+        { "waiting", _("Waiting"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_WAITING,
+                        TL_METRIC_AUXILIARY } },
+        { has_spans,
+          { "calls", _("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
+                        TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY } },
+          { has_heap,
+            { "allocated bytes", _("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 } },
             { data->heap.has_lifetimes,
-              { "live bytes at end", _("Live at End"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_END, 0 } },
-          };
+              { "live bytes at peak", _("Live at Peak"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_PEAK,
+                                         0 } },
+              { data->heap.has_lifetimes,
+                { "live bytes at end", _("Live at End"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_END,
+                                          0 } },
+            };
   guint n_derived = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (derived); i++)
@@ -130,13 +138,18 @@ tl_builder_finish (TlBuilder *self, GError **error)
 
   tl_builder_seal (self);
   tl_builder_match_messages (self);
-  tl_builder_trace_live_curve (self);
+  tl_trace_data_merge_live_curve (data, self->store);
+  data->items = tl_column_writer_snapshot (&self->items);
+  data->links = tl_column_writer_snapshot (&self->links);
   if (!tl_builder_check (self, error))
     return NULL;
 
   data->contexts = tl_context_writer_finish (&self->contexts, &data->n_contexts);
   for (guint32 i = 0; i < data->n_contexts; i++)
     data->max_depth = MAX (data->max_depth, data->contexts[i].depth);
+
+  for (guint32 i = 0; i < tl_symbols_get_n_frames (data->symbols); i++)
+    data->has_launches |= tl_symbols_get_frames (data->symbols)[i].edge == TL_EDGE_LAUNCHED;
 
   link_tracks (data);
   for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)

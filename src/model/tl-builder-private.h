@@ -13,15 +13,14 @@ struct _TlBuilder
   GPtrArray *series_writers;
   GPtrArray *table_writers;
   TlVector endpoints;
+  TlVector pairs; /* endpoints that came matched: a send, then its receive */
+  TlColumnWriter items;
+  TlColumnWriter links;
 };
 
 const char *tl_builder_intern (TlBuilder *self, const char *text);
 void tl_builder_add_metric (TlBuilder *self, const TlMetric *metric);
-TlSeriesWriter *tl_builder_add_series (TlBuilder *self,
-                                       TlSeriesKind kind,
-                                       guint32 track,
-                                       guint32 index,
-                                       const char *name);
+
 TlColumnWriter *tl_builder_add_table (TlBuilder *self,
                                       TlTableKind kind,
                                       guint32 track,
@@ -32,6 +31,3 @@ void tl_builder_seal (TlBuilder *self);
 
 /* Pairs the endpoints into data->messages, and warns of those left over. */
 void tl_builder_match_messages (TlBuilder *self);
-
-/* Merges the tracks' heap changes into the live curve, and finds its peak. */
-void tl_builder_trace_live_curve (TlBuilder *self);

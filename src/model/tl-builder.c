@@ -2,6 +2,8 @@
 
 #include "tl-error.h"
 
+#include <string.h>
+
 typedef struct
 {
   TlTable table;
@@ -42,6 +44,8 @@ tl_builder_new (void)
   self->store = tl_store_new ();
   g_ptr_array_add (self->data->stores, self->store);
   tl_context_writer_init (&self->contexts);
+  tl_column_writer_init (&self->items, self->store, TL_N_ITEM_FIELDS);
+  tl_column_writer_init (&self->links, self->store, TL_N_LINK_FIELDS);
   self->track_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->warning_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->series_writers = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_series_writer_free);
@@ -58,6 +62,9 @@ tl_builder_free (TlBuilder *self)
   g_hash_table_unref (self->warning_ids);
   tl_context_writer_clear (&self->contexts);
   tl_vector_clear (&self->endpoints);
+  tl_vector_clear (&self->pairs);
+  tl_column_writer_clear (&self->items);
+  tl_column_writer_clear (&self->links);
   g_clear_pointer (&self->data, tl_trace_data_free);
   g_free (self);
 }
@@ -104,8 +111,7 @@ tl_builder_mark_incomplete (TlBuilder *self)
 void
 tl_builder_cover_time (TlBuilder *self, gint64 time_ns)
 {
-  self->data->begin_ns = MIN (self->data->begin_ns, time_ns);
-  self->data->end_ns = MAX (self->data->end_ns, time_ns);
+  tl_trace_data_cover_time (self->data, time_ns);
 }
 
 void
@@ -161,7 +167,9 @@ tl_builder_add_track (TlBuilder *self,
 
   if (id == tracks->len)
     {
-      TlTrack track = { tl_builder_intern (self, name), kind, number, parent, TL_NONE, TL_NONE };
+      TlTrack track = {
+        tl_builder_intern (self, name), kind, number, parent, TL_NONE, TL_NONE, 0, 0
+      };
 
       g_array_append_val (tracks, track);
     }
@@ -271,10 +279,10 @@ tl_values_append (TlColumnWriter *values, guint32 context, double self_value, do
   row[TL_VALUE_CALLEES] = tl_column_pack_real (callees_value);
 }
 
-void
-tl_builder_add_endpoint (TlBuilder *self, const TlEndpoint *endpoint)
+static void
+push_endpoint (TlBuilder *self, TlVector *endpoints, const TlEndpoint *endpoint)
 {
-  TlEndpoint *added = tl_vector_push (&self->endpoints, TlEndpoint);
+  TlEndpoint *added = tl_vector_push (endpoints, TlEndpoint);
 
   if (added != NULL)
     *added = *endpoint;
@@ -283,18 +291,89 @@ tl_builder_add_endpoint (TlBuilder *self, const TlEndpoint *endpoint)
 }
 
 void
+tl_builder_add_endpoint (TlBuilder *self, const TlEndpoint *endpoint)
+{
+  push_endpoint (self, &self->endpoints, endpoint);
+}
+
+void
+tl_builder_add_message (TlBuilder *self, const TlEndpoint *send, const TlEndpoint *receive)
+{
+  push_endpoint (self, &self->pairs, send);
+  push_endpoint (self, &self->pairs, receive);
+}
+
+void
+tl_builder_set_message_unit (TlBuilder *self, TlUnit unit)
+{
+  self->data->message_unit = unit;
+}
+
+void
+tl_builder_add_latency (TlBuilder *self, const TlLatency *latency)
+{
+  g_array_append_vals (self->data->latencies, latency, 1);
+}
+
+void
+tl_builder_set_capacity (TlBuilder *self, guint32 track, double capacity_bytes)
+{
+  g_array_index (self->data->tracks, TlTrack, track).capacity_bytes = capacity_bytes;
+}
+
+void
+tl_builder_add_item (TlBuilder *self, const gint64 *fields)
+{
+  gint64 *row = tl_column_writer_append (&self->items);
+
+  if (row != NULL)
+    memcpy (row, fields, TL_N_ITEM_FIELDS * sizeof (gint64));
+}
+
+void
+tl_builder_add_link (TlBuilder *self, TlLinkKind kind, guint64 target_key)
+{
+  gint64 *row = tl_column_writer_append (&self->links);
+
+  if (row == NULL)
+    return;
+
+  row[TL_LINK_ITEM] = (gint64) self->items.n_rows - 1;
+  row[TL_LINK_KIND] = kind;
+  row[TL_LINK_TARGET_KEY] = (gint64) target_key;
+}
+
+guint32
+tl_builder_add_notes (TlBuilder *self, const char *const *pairs)
+{
+  GPtrArray *notes = self->data->notes;
+  guint32 id = notes->len;
+
+  for (; pairs[0] != NULL; pairs += 2)
+    if (pairs[1] != NULL && *pairs[1] != '\0')
+      {
+        g_ptr_array_add (notes, (gpointer) tl_builder_intern (self, pairs[0]));
+        g_ptr_array_add (notes, (gpointer) tl_builder_intern (self, pairs[1]));
+      }
+
+  if (notes->len == id)
+    return 0;
+
+  g_ptr_array_add (notes, NULL);
+  return id;
+}
+
+void
 tl_builder_seal (TlBuilder *self)
 {
   for (guint i = 0; i < self->series_writers->len; i++)
     {
       TlSeries series = tl_series_writer_finish (g_ptr_array_index (self->series_writers, i));
-      TlDigest whole = tl_series_digest (&series, 0, tl_series_get_length (&series));
 
-      if (whole.n_points == 0)
+      if (tl_series_get_length (&series) == 0)
         continue;
 
-      tl_builder_cover_time (self, whole.begin_ns);
-      tl_builder_cover_time (self, whole.end_ns);
+      tl_trace_data_cover_series (self->data, &series);
       g_array_append_val (self->data->series[series.kind], series);
     }
 

@@ -15,7 +15,7 @@ typedef struct _TlBuilder TlBuilder;
 typedef struct
 {
   gint64 time_ns;
-  gint64 size_bytes; /* only a send's is used */
+  gint64 size; /* only a send's is used */
   guint32 track;
   guint32 lane;
   guint32 sender; /* a rank, not a track: the other end's thread is not known */
@@ -23,6 +23,7 @@ typedef struct
   guint32 tag;
   guint32 communicator;
   gboolean is_send;
+  TlMessageFlags flags;
 } TlEndpoint;
 
 TlBuilder *tl_builder_new (void);
@@ -61,6 +62,8 @@ guint32 tl_builder_add_track (TlBuilder *self,
                               guint64 number,
                               const char *name);
 
+void tl_builder_set_capacity (TlBuilder *self, guint32 track, double capacity_bytes);
+
 TlSymbols *tl_builder_get_symbols (TlBuilder *self);
 
 /* Finds or adds the context that `frame` has under `parent`. */
@@ -69,6 +72,11 @@ guint32 tl_builder_get_n_contexts (TlBuilder *self);
 
 /* The writers that these return belong to the builder. Metrics are identified by name; those of
  * spans and allocations are added without being asked for. */
+TlSeriesWriter *tl_builder_add_series (TlBuilder *self,
+                                       TlSeriesKind kind,
+                                       guint32 track,
+                                       guint32 index,
+                                       const char *name);
 TlSeriesWriter *tl_builder_add_lane (TlBuilder *self, guint32 track, guint32 lane);
 TlSeriesWriter *tl_builder_add_counter (TlBuilder *self, guint32 track, const char *name);
 TlSeriesWriter *tl_builder_add_charges (TlBuilder *self, guint32 track, const TlMetric *metric);
@@ -81,5 +89,20 @@ void tl_values_append (TlColumnWriter *values,
                        double callees_value);
 
 void tl_builder_add_endpoint (TlBuilder *self, const TlEndpoint *endpoint);
+
+/* The rest is not carried over from a part. */
+
+/* Adds a message whose ends are known to belong together. */
+void tl_builder_add_message (TlBuilder *self, const TlEndpoint *send, const TlEndpoint *receive);
+void tl_builder_set_message_unit (TlBuilder *self, TlUnit unit);
+void tl_builder_add_latency (TlBuilder *self, const TlLatency *latency);
+
+/* Takes TL_N_ITEM_FIELDS values. Links belong to the item that was added last. */
+void tl_builder_add_item (TlBuilder *self, const gint64 *fields);
+void tl_builder_add_link (TlBuilder *self, TlLinkKind kind, guint64 target_key);
+
+/* Takes key, value, key, value..., ending with a NULL key, and returns their id. A pair with no
+ * value is left out. */
+guint32 tl_builder_add_notes (TlBuilder *self, const char *const *pairs);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlBuilder, tl_builder_free)

@@ -201,6 +201,14 @@ tl_heap_writer_add_untracked (TlHeapWriter *self, const TlAllocation *allocation
   write_block (&block, TL_DEATH_NOT_RECORDED, 0);
 }
 
+void
+tl_heap_writer_add_stillborn (TlHeapWriter *self, const TlAllocation *allocation)
+{
+  Block block = begin_block (self, get_track (self, allocation->track), allocation);
+
+  write_block (&block, 0, 0);
+}
+
 guint32
 tl_heap_writer_allocate (TlHeapWriter *self, const TlAllocation *allocation)
 {

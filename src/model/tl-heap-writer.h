@@ -26,6 +26,9 @@ void tl_heap_writer_set_sampled (TlHeapWriter *self, double bytes_per_weight);
 /* Adds a block whose death the format does not record. */
 void tl_heap_writer_add_untracked (TlHeapWriter *self, const TlAllocation *allocation);
 
+/* Adds a block that dies as it is born, and so is never live. */
+void tl_heap_writer_add_stillborn (TlHeapWriter *self, const TlAllocation *allocation);
+
 /* Adds a live block and returns a handle that is valid until it is released; TL_NONE if memory ran
  * out. */
 guint32 tl_heap_writer_allocate (TlHeapWriter *self, const TlAllocation *allocation);

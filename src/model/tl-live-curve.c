@@ -1,10 +1,12 @@
 /* Each track's births and deaths are in time order; merging them gives the live heap over time. */
 
-#include "tl-builder-private.h"
+#include "tl-series-writer.h"
+#include "tl-trace-private.h"
 
 typedef struct
 {
   const TlColumn *changes;
+  gint64 offset_ns;
   guint64 row;
   gint64 time_ns;
   gint64 order;
@@ -13,7 +15,8 @@ typedef struct
 static inline void
 load (Cursor *cursor)
 {
-  cursor->time_ns = tl_column_get (cursor->changes, cursor->row, TL_CHANGE_TIME_NS);
+  cursor->time_ns =
+      tl_column_get (cursor->changes, cursor->row, TL_CHANGE_TIME_NS) + cursor->offset_ns;
   cursor->order = tl_column_get (cursor->changes, cursor->row, TL_CHANGE_ORDER);
 }
 
@@ -41,22 +44,24 @@ sift_down (Cursor *cursors, guint n_cursors, guint i)
 }
 
 void
-tl_builder_trace_live_curve (TlBuilder *self)
+tl_trace_data_merge_live_curve (TlTraceData *self, TlStore *store)
 {
-  GArray *tables = self->data->tables[TL_TABLE_HEAP_CHANGES];
-  TlHeap *heap = &self->data->heap;
+  GArray *tables = self->tables[TL_TABLE_HEAP_CHANGES];
+  TlHeap *heap = &self->heap;
   guint n_cursors = tables->len;
   g_autofree Cursor *cursors = g_new0 (Cursor, n_cursors + 1);
   g_autoptr (TlSeriesWriter) curve =
-      tl_series_writer_new (self->store, TL_SERIES_COUNTER, TL_NONE, 0, NULL);
+      tl_series_writer_new (store, TL_SERIES_COUNTER, TL_NONE, 0, NULL);
   gint64 live = 0;
 
   heap->has_lifetimes = n_cursors > 0;
   heap->peak_ns = TL_TIME_MIN;
+  heap->peak_weight = 0;
 
   for (guint i = n_cursors; i-- > 0;)
     {
       cursors[i].changes = &g_array_index (tables, TlTable, i).rows;
+      cursors[i].offset_ns = g_array_index (tables, TlTable, i).offset_ns;
       load (&cursors[i]);
       sift_down (cursors, n_cursors, i);
     }
@@ -80,7 +85,7 @@ tl_builder_trace_live_curve (TlBuilder *self)
         }
       else
         {
-          tl_builder_cover_time (self, next->time_ns);
+          tl_trace_data_cover_time (self, next->time_ns);
           *next = cursors[--n_cursors];
         }
       sift_down (cursors, n_cursors, 0);

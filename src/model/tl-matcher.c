@@ -88,7 +88,8 @@ write_messages (TlStore *store, const Pair *pairs, gsize n_pairs)
       row[TL_MESSAGE_RECEIVE_NS] = pairs[i].receive->time_ns;
       row[TL_MESSAGE_RECEIVE_TRACK] = pairs[i].receive->track;
       row[TL_MESSAGE_RECEIVE_LANE] = pairs[i].receive->lane;
-      row[TL_MESSAGE_SIZE_BYTES] = pairs[i].send->size_bytes;
+      row[TL_MESSAGE_SIZE] = pairs[i].send->size;
+      row[TL_MESSAGE_FLAGS] = pairs[i].send->flags | pairs[i].receive->flags;
       row[TL_MESSAGE_TAG] = pairs[i].send->tag;
       row[TL_MESSAGE_COMMUNICATOR] = pairs[i].send->communicator;
     }
@@ -108,9 +109,10 @@ warn_unmatched (TlBuilder *self, gsize count, const char *message)
 void
 tl_builder_match_messages (TlBuilder *self)
 {
-  gsize n_endpoints = self->endpoints.length, n_sends = 0, n_pairs;
+  gsize n_endpoints = self->endpoints.length, n_given = self->pairs.length / 2, n_sends = 0,
+        n_pairs;
   g_autofree Ref *sorted = g_try_new (Ref, n_endpoints + 1);
-  g_autofree Pair *pairs = g_try_new (Pair, n_endpoints / 2 + 1);
+  g_autofree Pair *pairs = g_try_new (Pair, n_endpoints / 2 + n_given + 1);
 
   if (sorted == NULL || pairs == NULL)
     {
@@ -127,12 +129,22 @@ tl_builder_match_messages (TlBuilder *self)
 
   qsort (sorted, n_endpoints, sizeof (gpointer), compare_endpoints);
   n_pairs = pair_up (sorted, n_sends, sorted + n_sends, n_endpoints - n_sends, pairs);
-  qsort (pairs, n_pairs, sizeof (Pair), compare_pairs);
-  self->data->messages = write_messages (self->store, pairs, n_pairs);
+  for (gsize i = 0; i < n_given; i++)
+    {
+      Ref send = &tl_vector_at (&self->pairs, TlEndpoint, 2 * i);
+
+      pairs[n_pairs + i] = (Pair){ send, send + 1 };
+      tl_builder_cover_time (self, send[0].time_ns);
+      tl_builder_cover_time (self, send[1].time_ns);
+    }
+
+  qsort (pairs, n_pairs + n_given, sizeof (Pair), compare_pairs);
+  self->data->messages = write_messages (self->store, pairs, n_pairs + n_given);
 
   warn_unmatched (self, n_sends - n_pairs,
                   _("A send has no matching receive, so it has no arrow"));
   warn_unmatched (self, n_endpoints - n_sends - n_pairs,
                   _("A receive has no matching send, so it has no arrow"));
   tl_vector_clear (&self->endpoints);
+  tl_vector_clear (&self->pairs);
 }

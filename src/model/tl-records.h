@@ -7,7 +7,11 @@
 typedef enum
 {
   TL_TRACK_PROCESS, /* a rank or node */
-  TL_TRACK_THREAD,  /* counts as a location */
+  TL_TRACK_THREAD,  /* or a processor; counts as a location */
+  TL_TRACK_DEVICE,
+  TL_TRACK_MEMORY,
+  TL_TRACK_CHANNEL,
+  TL_TRACK_GROUP, /* tracks of one kind, which have a utilisation together */
 } TlTrackKind;
 
 typedef struct
@@ -18,6 +22,8 @@ typedef struct
   guint32 parent; /* these three are TL_NONE where there is none */
   guint32 first_child;
   guint32 next_sibling;
+  double capacity_bytes; /* of a memory, or 0 */
+  gint64 offset_ns;      /* what has been added to its clock */
 } TlTrack;
 
 typedef enum
@@ -26,12 +32,14 @@ typedef enum
   TL_UNIT_NANOSECONDS,
   TL_UNIT_MICROSECONDS,
   TL_UNIT_BYTES,
+  TL_UNIT_ELEMENTS,
 } TlUnit;
 
 /* Where a metric's values come from. */
 typedef enum
 {
   TL_METRIC_SPAN_TIME,
+  TL_METRIC_SPAN_WAITING,
   TL_METRIC_SPAN_COUNT,
   TL_METRIC_ALLOCATED,
   TL_METRIC_LIVE_AT_PEAK,
@@ -72,7 +80,8 @@ typedef struct
   guint32 metric; /* of values */
   const char *name;
   TlColumn rows;
-  const guint32 *context_map; /* as in TlSeries */
+  const guint32 *context_map; /* these two as in TlSeries */
+  gint64 offset_ns;
 } TlTable;
 
 static inline guint32
@@ -143,11 +152,66 @@ typedef enum
   TL_MESSAGE_RECEIVE_NS,
   TL_MESSAGE_RECEIVE_TRACK,
   TL_MESSAGE_RECEIVE_LANE,
-  TL_MESSAGE_SIZE_BYTES,
+  TL_MESSAGE_SIZE, /* in the trace's message unit */
   TL_MESSAGE_TAG,
   TL_MESSAGE_COMMUNICATOR,
+  TL_MESSAGE_FLAGS,
   TL_N_MESSAGE_FIELDS
 } TlMessageField;
+
+typedef enum
+{
+  TL_MESSAGE_POSTED = 1 << 0, /* the receive is stamped when it was posted, not when data came */
+  TL_MESSAGE_BOXED = 1 << 1,  /* a copy that a channel shows as a box; it has no arrow */
+} TlMessageFlags;
+
+/* The fields of the item column, which says more about spans, waits and boxes where a format has
+ * more to say. It is read only when the user asks, and is in no order. */
+typedef enum
+{
+  TL_ITEM_TRACK,
+  TL_ITEM_SERIES, /* a TlSeriesKind */
+  TL_ITEM_LANE,
+  TL_ITEM_BEGIN_NS,
+  TL_ITEM_DURATION_NS,
+  TL_ITEM_KEY,         /* by which links name it, or 0 */
+  TL_ITEM_DEFERRED_NS, /* from being created to being ready; these three are -1 if unknown */
+  TL_ITEM_DELAYED_NS,  /* from being ready to starting */
+  TL_ITEM_SIZE_BYTES,
+  TL_ITEM_OPERATION,       /* the number of what it is part of, or 0 */
+  TL_ITEM_OPERATION_NOTES, /* these two are ids of notes, which many items share; 0 is none */
+  TL_ITEM_NOTES,
+  TL_N_ITEM_FIELDS
+} TlItemField;
+
+/* What an item depends on. The link column is in order of items. */
+typedef enum
+{
+  TL_LINK_ITEM,
+  TL_LINK_KIND,
+  TL_LINK_TARGET_KEY,
+  TL_N_LINK_FIELDS
+} TlLinkField;
+
+typedef enum
+{
+  TL_LINK_CREATOR,
+  TL_LINK_CALLER,
+  TL_LINK_PARENT,
+  TL_LINK_CRITICAL, /* the last thing that it had to wait for; key 0 if the trace does not say what
+                     */
+  TL_LINK_SOURCE,
+  TL_LINK_DESTINATION,
+  TL_N_LINK_KINDS
+} TlLinkKind;
+
+/* The least time that anything took from one process to another, by their own clocks. */
+typedef struct
+{
+  guint32 from_track;
+  guint32 to_track;
+  gint64 latency_ns;
+} TlLatency;
 
 /* What holds for all allocations together. */
 typedef struct

@@ -97,7 +97,8 @@ digest_last_points (TlSeriesWriter *self)
       self->points.store, &self->levels,
       (const gint64[N_DIGEST_FIELDS]){
           [DIGEST_BEGIN] = first[POINT_TIME],
-          [DIGEST_END] = last[POINT_TIME] + (self->kind == TL_SERIES_LANE ? last[POINT_VALUE] : 0),
+          [DIGEST_END] =
+              last[POINT_TIME] + (tl_series_kind_has_extent (self->kind) ? last[POINT_VALUE] : 0),
           [DIGEST_SUM] = sum,
           [DIGEST_MIN] = min,
           [DIGEST_MAX] = max,
@@ -205,7 +206,9 @@ tl_series_writer_begin_group (TlSeriesWriter *self)
 
   if (ends_with_full_group (points))
     digest_last_points (self);
-  if (points->tail.length == TL_CHUNK_ROWS && self->kind != TL_SERIES_COUNTER)
+  if (points->tail.length == TL_CHUNK_ROWS
+      && (self->kind == TL_SERIES_LANE || self->kind == TL_SERIES_WAITS
+          || self->kind == TL_SERIES_CHARGES))
     append_sums (self);
 
   return points->tail.length < points->tail.capacity || tl_column_writer_make_room (points);

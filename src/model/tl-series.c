@@ -29,9 +29,10 @@ get_level (const TlSeries *self, guint level)
 static inline TlDigest
 digest_of_point (const TlSeries *self, gint64 time_ns, gint64 value, gint64 context)
 {
-  gint64 end_ns = self->kind == TL_SERIES_LANE ? time_ns + value : time_ns;
+  gint64 begin_ns = time_ns + self->offset_ns,
+         end_ns = begin_ns + (tl_series_kind_has_extent (self->kind) ? value : 0);
 
-  return (TlDigest){ time_ns, end_ns, value, value, value, value, map_context (self, context), 1 };
+  return (TlDigest){ begin_ns, end_ns, value, value, value, value, map_context (self, context), 1 };
 }
 
 /* Decodes up to TL_FAN_OUT rows of a level, which all have one parent. */
@@ -57,8 +58,8 @@ read_digests (const TlSeries *self, guint level, guint64 first_row, guint n_rows
 
   for (guint i = 0; i < n_rows; i++)
     digests[i] = (TlDigest){
-      .begin_ns = fields[DIGEST_BEGIN][i],
-      .end_ns = fields[DIGEST_END][i],
+      .begin_ns = fields[DIGEST_BEGIN][i] + self->offset_ns,
+      .end_ns = fields[DIGEST_END][i] + self->offset_ns,
       .sum = fields[DIGEST_SUM][i],
       .min = fields[DIGEST_MIN][i],
       .max = fields[DIGEST_MAX][i],
@@ -187,7 +188,7 @@ TlPoint
 tl_series_get (const TlSeries *self, guint64 row)
 {
   return (TlPoint){
-    .time_ns = tl_column_get (&self->points, row, POINT_TIME),
+    .time_ns = tl_column_get (&self->points, row, POINT_TIME) + self->offset_ns,
     .value = tl_column_get (&self->points, row, POINT_VALUE),
     .context = map_context (self, tl_column_get (&self->points, row, POINT_CONTEXT)),
   };
@@ -196,7 +197,7 @@ tl_series_get (const TlSeries *self, guint64 row)
 guint64
 tl_series_search (const TlSeries *self, gint64 time_ns)
 {
-  return tl_column_search (&self->points, POINT_TIME, time_ns);
+  return tl_column_search (&self->points, POINT_TIME, time_ns - self->offset_ns);
 }
 
 TlDigest

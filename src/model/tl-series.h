@@ -14,12 +14,24 @@
 
 typedef enum
 {
-  TL_SERIES_LANE,    /* spans that do not overlap; the value is the duration */
-  TL_SERIES_BIRTHS,  /* allocations; the value is the weight */
+  TL_SERIES_LANE,   /* spans that do not overlap; the value is the duration */
+  TL_SERIES_BOXES,  /* the same for what is drawn but is no span: copies, fills, blocks of memory */
+  TL_SERIES_WAITS,  /* when a lane's span is not running; TL_ROOT if the wait is an inner call's */
+  TL_SERIES_READY,  /* the ends of those waits in which it could have run */
+  TL_SERIES_BUSY,   /* when anything runs on a track */
+  TL_SERIES_USE,    /* a counter of the bytes in use in a memory */
+  TL_SERIES_BIRTHS, /* allocations; the value is the weight */
   TL_SERIES_COUNTER, /* readings, which hold until the next */
   TL_SERIES_CHARGES, /* amounts of a metric, each spent in a context */
   TL_N_SERIES_KINDS
 } TlSeriesKind;
+
+/* Whether points are intervals that do not overlap, with the duration as their value. */
+static inline gboolean
+tl_series_kind_has_extent (TlSeriesKind kind)
+{
+  return kind <= TL_SERIES_BUSY;
+}
 
 typedef struct
 {
@@ -27,6 +39,8 @@ typedef struct
   guint32 track;
   guint32 index;    /* a lane's number in its track; the metric of charges */
   const char *name; /* of a counter, or of the metric of charges */
+
+  gint64 offset_ns; /* added to the stored times: see tl_trace_new_shifted() */
 
   TlColumn points;
   const TlColumn *levels;

@@ -100,6 +100,7 @@ tl_symbols_add_function (TlSymbols *self, const TlFunction *function)
     .name = tl_symbols_intern (self, function->name),
     .file = tl_symbols_intern (self, function->file),
     .role = function->role,
+    .color = function->color,
   };
   guint32 id = claim_id (self->function_ids, &(Key){ (guintptr) added.name, (guintptr) added.file },
                          self->functions->len);

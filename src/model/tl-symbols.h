@@ -19,6 +19,7 @@ typedef enum
 {
   TL_EDGE_CALLED,
   TL_EDGE_INLINED,
+  TL_EDGE_LAUNCHED, /* it runs later or elsewhere, and takes none of its parent's time */
 } TlEdge;
 
 /* A function is identified by its name and file. */
@@ -29,6 +30,7 @@ typedef struct
   const char *file;  /* or NULL */
   const char *group; /* or NULL */
   TlRole role;
+  guint32 color;    /* the trace's own, as 0xFFRRGGBB, or 0 */
   guint32 namesake; /* the first function with this name */
   guint32 hash;     /* of the label: the same in every run, so colours are too */
 } TlFunction;

@@ -5,6 +5,7 @@
 /* The contents of a trace. A builder fills one in and then hands it to the trace. */
 typedef struct
 {
+  TlTrace *base; /* of a shifted trace; it owns the symbols, contexts and strings */
   const char *format_id;
   const char *format_title;
   gboolean is_incomplete;
@@ -23,6 +24,12 @@ typedef struct
   GArray *series[TL_N_SERIES_KINDS];
   GArray *tables[TL_N_TABLE_KINDS];
   TlColumn messages;
+  TlUnit message_unit;
+  TlColumn items;
+  TlColumn links;
+  GPtrArray *notes;
+  GArray *latencies;
+  gboolean has_launches;
   TlHeap heap;
 
   GArray *metrics;
@@ -35,3 +42,10 @@ TlTraceData *tl_trace_data_new (void);
 void tl_trace_data_free (TlTraceData *self);
 
 TlTrace *tl_trace_new_take (TlTraceData *data);
+const TlTraceData *tl_trace_get_data (TlTrace *self);
+
+void tl_trace_data_cover_time (TlTraceData *self, gint64 time_ns);
+void tl_trace_data_cover_series (TlTraceData *self, const TlSeries *series);
+
+/* Merges the tracks' heap changes into the live curve, and finds its peak. */
+void tl_trace_data_merge_live_curve (TlTraceData *self, TlStore *store);

@@ -72,6 +72,10 @@ tl_trace_data_new (void)
   for (guint kind = 0; kind < TL_N_TABLE_KINDS; kind++)
     self->tables[kind] = g_array_new (FALSE, FALSE, sizeof (TlTable));
   self->heap.bytes_per_weight = 1;
+  self->message_unit = TL_UNIT_BYTES;
+  self->notes = g_ptr_array_new ();
+  g_ptr_array_add (self->notes, NULL);
+  self->latencies = g_array_new (FALSE, FALSE, sizeof (TlLatency));
   self->metrics = g_array_new (FALSE, FALSE, sizeof (TlMetric));
   self->tallies = g_array_new (FALSE, FALSE, sizeof (TlTally));
   self->properties = g_array_new (FALSE, FALSE, sizeof (TlProperty));
@@ -83,8 +87,15 @@ void
 tl_trace_data_free (TlTraceData *self)
 {
   g_ptr_array_unref (self->stores);
-  tl_symbols_free (self->symbols);
-  g_free (self->contexts);
+  if (self->base == NULL)
+    {
+      tl_symbols_free (self->symbols);
+      g_free (self->contexts);
+    }
+
+  g_clear_object (&self->base);
+  g_ptr_array_unref (self->notes);
+  g_array_unref (self->latencies);
   g_array_unref (self->tracks);
   for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)
     g_array_unref (self->series[kind]);
@@ -104,6 +115,31 @@ tl_trace_new_take (TlTraceData *data)
 
   self->data = data;
   return self;
+}
+
+void
+tl_trace_data_cover_time (TlTraceData *self, gint64 time_ns)
+{
+  self->begin_ns = MIN (self->begin_ns, time_ns);
+  self->end_ns = MAX (self->end_ns, time_ns);
+}
+
+void
+tl_trace_data_cover_series (TlTraceData *self, const TlSeries *series)
+{
+  TlDigest whole = tl_series_digest (series, 0, tl_series_get_length (series));
+
+  if (whole.n_points > 0)
+    {
+      tl_trace_data_cover_time (self, whole.begin_ns);
+      tl_trace_data_cover_time (self, whole.end_ns);
+    }
+}
+
+const TlTraceData *
+tl_trace_get_data (TlTrace *self)
+{
+  return self->data;
 }
 
 const char *
@@ -192,6 +228,77 @@ tl_trace_get_series (TlTrace *self, TlSeriesKind kind, guint32 track, gsize *n_s
   first = find_first_series (series, *n_series, track);
   *n_series = find_first_series (series, *n_series, track + 1) - first;
   return series + first;
+}
+
+const TlSeries *
+tl_trace_find_series (TlTrace *self, TlSeriesKind kind, guint32 track, guint32 index)
+{
+  gsize end, low = 0;
+  const TlSeries *series = tl_trace_get_series (self, kind, track, &end);
+
+  for (gsize high = end; low < high;)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (series[middle].index < index)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low < end && series[low].index == index ? &series[low] : NULL;
+}
+
+const TlSeries *
+tl_trace_get_lanes (TlTrace *self, guint32 track, gsize *n_lanes)
+{
+  const TlSeries *lanes = tl_trace_get_series (self, TL_SERIES_LANE, track, n_lanes);
+
+  return *n_lanes > 0 ? lanes : tl_trace_get_series (self, TL_SERIES_BOXES, track, n_lanes);
+}
+
+guint32
+tl_trace_get_process (TlTrace *self, guint32 track)
+{
+  while (tl_trace_get_track (self, track)->parent != TL_NONE)
+    track = tl_trace_get_track (self, track)->parent;
+  return track;
+}
+
+TlUnit
+tl_trace_get_message_unit (TlTrace *self)
+{
+  return self->data->message_unit;
+}
+
+const TlColumn *
+tl_trace_get_items (TlTrace *self)
+{
+  return &self->data->items;
+}
+
+const TlColumn *
+tl_trace_get_links (TlTrace *self)
+{
+  return &self->data->links;
+}
+
+const char *const *
+tl_trace_get_notes (TlTrace *self, guint32 notes)
+{
+  return (const char *const *) self->data->notes->pdata + notes;
+}
+
+const TlLatency *
+tl_trace_get_latencies (TlTrace *self, gsize *n_latencies)
+{
+  return get_elements (self->data->latencies, n_latencies);
+}
+
+gboolean
+tl_trace_has_launches (TlTrace *self)
+{
+  return self->data->has_launches;
 }
 
 const TlTable *

@@ -32,6 +32,9 @@ const TlTrack *tl_trace_get_track (TlTrace *self, guint32 track);
 /* The first track without a parent, or TL_NONE; its siblings are the others. */
 guint32 tl_trace_get_first_track (TlTrace *self);
 
+/* The ancestor that has no parent. */
+guint32 tl_trace_get_process (TlTrace *self, guint32 track);
+
 /* The name with those of its ancestors, as in "Rank 1/Thread 0". */
 char *tl_trace_dup_track_path (TlTrace *self, guint32 track);
 
@@ -41,8 +44,36 @@ const TlSeries *tl_trace_get_series (TlTrace *self,
                                      TlSeriesKind kind,
                                      guint32 track,
                                      gsize *n_series);
+
+/* The one with that index, or NULL. */
+const TlSeries *tl_trace_find_series (TlTrace *self,
+                                      TlSeriesKind kind,
+                                      guint32 track,
+                                      guint32 index);
+
+/* A track's lanes of spans, or else of boxes. */
+const TlSeries *tl_trace_get_lanes (TlTrace *self, guint32 track, gsize *n_lanes);
+
 const TlTable *tl_trace_get_tables (TlTrace *self, TlTableKind kind, gsize *n_tables);
 const TlColumn *tl_trace_get_messages (TlTrace *self);
+TlUnit tl_trace_get_message_unit (TlTrace *self);
+const TlColumn *tl_trace_get_items (TlTrace *self);
+const TlColumn *tl_trace_get_links (TlTrace *self);
+
+/* Key, value, key, value..., ending with NULL. */
+const char *const *tl_trace_get_notes (TlTrace *self, guint32 notes);
+
+/* Those that the message column does not show. */
+const TlLatency *tl_trace_get_latencies (TlTrace *self, gsize *n_latencies);
+
+/* Whether some frame is launched, so that inclusive values hold more than callees. */
+gboolean tl_trace_has_launches (TlTrace *self);
+
+/* A snapshot in which each track's clock is later by its offset, which is not negative and keeps
+ * the trace within TL_TIME_MAX. It shares all chunks but those of messages and the live heap.
+ * Fails only when memory runs out. */
+TlTrace *tl_trace_new_shifted (TlTrace *self, const gint64 *offsets_ns, GError **error);
+
 const TlHeap *tl_trace_get_heap (TlTrace *self);
 
 const TlSymbols *tl_trace_get_symbols (TlTrace *self);

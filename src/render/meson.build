@@ -14,6 +14,7 @@ render_lib = static_library('tl-render',
   'tl-timeline-hit.c',
   'tl-timeline-layout.c',
   'tl-timeline-painter.c',
+  'tl-utilisation.c',
   c_args: core_args,
   dependencies: render_deps,
 )

@@ -18,7 +18,8 @@ scramble (guint64 value)
 static gboolean
 chunk_is_in_view (const TlChunkField *chunk, const TlAxis *axis)
 {
-  return MAX (chunk[TL_MESSAGE_SEND_NS].max, chunk[TL_MESSAGE_RECEIVE_NS].max) >= axis->begin_ns
+  return chunk[TL_MESSAGE_FLAGS].min < TL_MESSAGE_BOXED
+         && MAX (chunk[TL_MESSAGE_SEND_NS].max, chunk[TL_MESSAGE_RECEIVE_NS].max) >= axis->begin_ns
          && MIN (chunk[TL_MESSAGE_SEND_NS].min, chunk[TL_MESSAGE_RECEIVE_NS].min) <= axis->end_ns;
 }
 
@@ -70,7 +71,7 @@ make_arrow (const TlTimelineScene *scene, guint64 message, TlArrow *arrow)
   double from_y, to_y, enter = 0, leave = 1;
 
   clip (from_x, to_x, TL_HEADER_WIDTH, TL_HEADER_WIDTH + scene->axis.width, &enter, &leave);
-  if (enter > leave
+  if (enter > leave || (tl_column_get (messages, message, TL_MESSAGE_FLAGS) & TL_MESSAGE_BOXED)
       || !get_end_y (scene, message, TL_MESSAGE_SEND_TRACK, TL_MESSAGE_SEND_LANE, &from_y)
       || !get_end_y (scene, message, TL_MESSAGE_RECEIVE_TRACK, TL_MESSAGE_RECEIVE_LANE, &to_y))
     return FALSE;

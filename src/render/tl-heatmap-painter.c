@@ -94,7 +94,9 @@ paint_size_axis (TlCanvas *canvas, const TlHeatmapScene *scene)
       tl_canvas_fill (canvas, TL_HEADER_WIDTH - 5, y, 4, 1, canvas->theme->dim_text);
       tl_canvas_draw_text_before (
           canvas, TL_FONT_SMALL, canvas->theme->dim_text,
-          tl_format_bytes ((double) tl_heatmap_get_row_size (heatmap, row)).text,
+          tl_format_value ((double) tl_heatmap_get_row_start (heatmap, row),
+                           heatmap->by == TL_BY_SIZE ? TL_UNIT_BYTES : TL_UNIT_NANOSECONDS)
+              .text,
           TL_HEADER_WIDTH - 9, y - (row == 0 ? 6 : 0));
     }
 }
@@ -134,7 +136,8 @@ get_size_y (const TlHeatmapScene *scene, gint64 size_bytes)
 {
   guint row = 0;
 
-  while (row < scene->heatmap->n_rows && tl_heatmap_get_row_size (scene->heatmap, row) < size_bytes)
+  while (row < scene->heatmap->n_rows
+         && tl_heatmap_get_row_start (scene->heatmap, row) < size_bytes)
     row++;
   return get_row_y (scene, row);
 }
@@ -145,12 +148,35 @@ paint_selection (TlCanvas *canvas, const TlHeatmapScene *scene)
   const TlFilter *filter = scene->filter;
   int bottom = get_bottom (scene->height);
 
-  if (tl_filter_has_sizes (filter))
+  if (scene->heatmap->by == TL_BY_LIFETIME && tl_filter_has_lifetimes (filter))
+    tl_ruler_paint_selection (canvas, &scene->axis, filter, 0, bottom,
+                              get_size_y (scene, filter->end_lifetime_ns),
+                              get_size_y (scene, filter->min_lifetime_ns));
+  else if (scene->heatmap->by == TL_BY_SIZE && tl_filter_has_sizes (filter))
     tl_ruler_paint_selection (canvas, &scene->axis, filter, 0, bottom,
                               get_size_y (scene, filter->end_size_bytes),
                               get_size_y (scene, filter->min_size_bytes));
   else if (tl_filter_has_times (filter))
     tl_ruler_paint_selection (canvas, &scene->axis, filter, 0, bottom, 0, bottom);
+}
+
+static void
+paint_use (TlCanvas *canvas, const TlHeatmap *heatmap)
+{
+  g_autofree char *text = NULL;
+
+  if (heatmap->capacity_bytes == 0)
+    return;
+
+  text = g_strdup_printf (_("At most %s in use, of %s (%.2g%%)"),
+                             tl_format_bytes (heatmap->peak_bytes).text,
+                             tl_format_bytes (heatmap->capacity_bytes).text,
+                             100 * heatmap->peak_bytes / heatmap->capacity_bytes);
+  tl_canvas_tint (canvas, TL_HEADER_WIDTH + 4, 4,
+                  tl_labels_measure (canvas->labels, TL_FONT_SMALL, text) + 8, 18,
+                  canvas->theme->background, 0.8);
+  tl_canvas_draw_text (canvas, TL_FONT_SMALL, canvas->theme->text, text, TL_HEADER_WIDTH + 8, 13,
+                       canvas->width);
 }
 
 static void
@@ -170,11 +196,12 @@ TlHeatmap *
 tl_heatmap_new_for_view (TlTrace *trace,
                          const TlFilter *filter,
                          const TlAxis *axis,
+                         TlHeatmapRows by,
                          int height,
                          GCancellable *cancellable)
 {
   return tl_heatmap_new (
-      trace, filter, axis->begin_ns, axis->end_ns, (guint) axis->width / CELL_WIDTH,
+      trace, filter, axis->begin_ns, axis->end_ns, (guint) axis->width / CELL_WIDTH, by,
       (guint) (get_bottom (height) - TOP_MARGIN) / LEAST_CELL_HEIGHT, cancellable);
 }
 
@@ -197,14 +224,17 @@ tl_heatmap_paint (TlCanvas *canvas, const TlHeatmapScene *scene)
       paint_legend (canvas, scene);
       paint_cells (canvas, scene);
       paint_selection (canvas, scene);
+      paint_use (canvas, heatmap);
       if (scene->cursor_column < heatmap->n_columns && scene->cursor_row < heatmap->n_rows)
         paint_cursor (canvas, scene);
     }
 
   tl_ruler_paint (canvas, &scene->axis, scene->filter, bottom);
   tl_canvas_draw_text_before (canvas, TL_FONT_SMALL, theme->dim_text,
-                              _("Block size ↑   Time →"), TL_HEADER_WIDTH - 9,
-                                 bottom + TL_RULER_HEIGHT / 2.0);
+                              heatmap != NULL && heatmap->by == TL_BY_LIFETIME
+                              ? _("Lifetime ↑   Time →")
+                              : _("Block size ↑   Time →"), TL_HEADER_WIDTH - 9,
+                                   bottom + TL_RULER_HEIGHT / 2.0);
 }
 
 gboolean
@@ -229,8 +259,8 @@ tl_heatmap_describe (const TlHeatmapScene *scene, guint column, guint row)
            count = tl_format_count ((double) cell->n_blocks);
   gint64 begin_ns = tl_heatmap_get_column_time (scene->heatmap, column) - scene->axis.origin_ns;
   g_autofree char *times = tl_format_time_range (begin_ns, begin_ns + scene->heatmap->column_ns);
-  g_autofree char *sizes = tl_format_size_range (tl_heatmap_get_row_size (scene->heatmap, row),
-                                                 tl_heatmap_get_row_size (scene->heatmap, row + 1));
+  g_autofree char *blocks = NULL;
+  TlFilter filter = TL_FILTER_ALL;
   GString *text = g_string_new (NULL);
 
   if (cell->n_blocks == 0)
@@ -246,8 +276,8 @@ tl_heatmap_describe (const TlHeatmapScene *scene, guint column, guint row)
         text, ngettext ("%s allocated in %s block", "%s allocated in %s blocks", cell->n_blocks),
         size.text, count.text);
 
-  g_string_append_c (text, '\n');
-  g_string_append_printf (text, _("Blocks of %s"), sizes);
-  g_string_append_printf (text, "\n%s", times);
+  tl_heatmap_select (scene->heatmap, column, row, column, row, &filter);
+  blocks = tl_filter_describe_blocks (&filter);
+  g_string_append_printf (text, "\n%s\n%s", blocks, times);
   return g_string_free (text, FALSE);
 }

@@ -20,6 +20,7 @@ typedef struct
 TlHeatmap *tl_heatmap_new_for_view (TlTrace *trace,
                                     const TlFilter *filter,
                                     const TlAxis *axis,
+                                    TlHeatmapRows by,
                                     int height,
                                     GCancellable *cancellable);
 

@@ -85,7 +85,7 @@ add_spans (const TlDigest *digest, gpointer user_data)
 
       cell->cover += (float) (overlap * density);
       if (rank > cell->rank)
-        *cell = (TlCell){ digest->context, cell->cover, digest->begin_ns, rank };
+        *cell = (TlCell){ digest->context, cell->cover, 0, 0, digest->begin_ns, rank };
     }
 }
 
@@ -99,7 +99,7 @@ hold_birth (Raster *self, guint end_column)
           get_column (self, get_position (self, self->last.end_ns + self->hold_ns)) + 1;
 
       for (guint column = self->next_column; column < MIN (end_column, held_end); column++)
-        self->cells[column] = (TlCell){ self->last.context, 1, 0, -1 };
+        self->cells[column] = (TlCell){ self->last.context, 1, 0, 0, 0, -1 };
     }
 
   self->next_column = MAX (self->next_column, end_column);
@@ -115,7 +115,7 @@ add_births (const TlDigest *digest, gpointer user_data)
   hold_birth (self, first);
   for (guint column = first; column <= last; column++)
     if ((double) digest->max > self->cells[column].rank)
-      self->cells[column] = (TlCell){ digest->context, 1, 0, (double) digest->max };
+      self->cells[column] = (TlCell){ digest->context, 1, 0, 0, 0, (double) digest->max };
 
   self->next_column = last + 1;
   self->has_last = TRUE;
@@ -160,6 +160,55 @@ tl_raster_lane (const TlSeries *lane, const TlAxis *axis, TlCell *cells, guint n
   visit (&self, lane, axis, add_spans);
 }
 
+static void
+add_waits (TlTrace *trace,
+           const TlSeries *lane,
+           const TlAxis *axis,
+           TlCell *cells,
+           TlCell *scratch,
+           guint n_columns)
+{
+  for (TlSeriesKind kind = TL_SERIES_WAITS; kind <= TL_SERIES_READY; kind++)
+    {
+      const TlSeries *waits = tl_trace_find_series (trace, kind, lane->track, lane->index);
+
+      if (waits == NULL)
+        return;
+
+      tl_raster_lane (waits, axis, scratch, n_columns);
+      for (guint i = 0; i < n_columns; i++)
+        *(kind == TL_SERIES_WAITS ? &cells[i].waiting : &cells[i].ready) =
+            cells[i].cover > 0 ? MIN (scratch[i].cover / cells[i].cover, 1) : 0;
+    }
+}
+
+void
+tl_raster_running (TlTrace *trace,
+                   const TlSeries *lanes,
+                   gsize n_lanes,
+                   const TlAxis *axis,
+                   TlCell *cells,
+                   guint n_columns)
+{
+  g_autofree TlCell *buffers = g_new (TlCell, (gsize) 2 * n_columns);
+  TlCell *other = buffers, *scratch = buffers + n_columns;
+
+  tl_raster_lane (&lanes[0], axis, cells, n_columns);
+  add_waits (trace, &lanes[0], axis, cells, scratch, n_columns);
+
+  for (gsize lane = 1; lane < MIN (n_lanes, MOST_FOLDED_LANES); lane++)
+    {
+      tl_raster_lane (&lanes[lane], axis, other, n_columns);
+      add_waits (trace, &lanes[lane], axis, other, scratch, n_columns);
+      for (guint i = 0; i < n_columns; i++)
+        if (other[i].context != TL_NONE
+            && (cells[i].context == TL_NONE
+                || other[i].cover * (1 - other[i].waiting)
+                       > cells[i].cover * (1 - cells[i].waiting)))
+          cells[i] = other[i];
+    }
+}
+
 void
 tl_raster_lanes (const TlSeries *lanes,
                  gsize n_lanes,
@@ -191,8 +240,9 @@ tl_raster_lanes (const TlSeries *lanes,
           double innermost = MAX (outer[i].cover - inner[i].cover, 0);
 
           if (outer[i].context != TL_NONE && innermost > cells[i].rank)
-            cells[i] = (TlCell){ outer[i].context, MAX (cells[i].cover, outer[i].cover),
-                                 outer[i].item, innermost };
+            cells[i] = (TlCell){
+              outer[i].context, MAX (cells[i].cover, outer[i].cover), 0, 0, outer[i].item, innermost
+            };
           has_spans |= inner[i].context != TL_NONE;
         }
 

@@ -10,6 +10,8 @@ typedef struct
 {
   guint32 context; /* what dominates the column, or TL_NONE */
   float cover;     /* the part of the column that is busy */
+  float waiting;   /* the part of that in which it waits */
+  float ready;     /* the part of that in which it could run */
   gint64 item;     /* the same in all columns of one box */
   double rank;     /*< private >*/
 } TlCell;
@@ -21,6 +23,14 @@ typedef struct
 } TlExtent;
 
 void tl_raster_lane (const TlSeries *lane, const TlAxis *axis, TlCell *cells, guint n_columns);
+
+/* A lane with its waits; or several that overlap as one, showing what runs in each column. */
+void tl_raster_running (TlTrace *trace,
+                        const TlSeries *lanes,
+                        gsize n_lanes,
+                        const TlAxis *axis,
+                        TlCell *cells,
+                        guint n_columns);
 
 /* Nested lanes as one: each column shows the lane that is innermost for most of it. */
 void tl_raster_lanes (const TlSeries *lanes,

@@ -68,7 +68,9 @@ paint_more_levels (TlCanvas *canvas, const TlRow *row, int y)
 
   if (middle_y < canvas->height + TL_STRIP_HEIGHT)
     {
-      text = g_strdup_printf (ngettext ("%s deeper level", "%s deeper levels", n_hidden),
+      text = g_strdup_printf (row->has_overlaps
+                                  ? ngettext ("%s more lane", "%s more lanes", n_hidden)
+                                  : ngettext ("%s deeper level", "%s deeper levels", n_hidden),
                               tl_format_count (n_hidden).text);
       tl_canvas_draw_text_before (canvas, TL_FONT_SMALL, canvas->theme->accent, text, RIGHT,
                                   middle_y - 1);
@@ -99,9 +101,12 @@ tl_row_header_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow
   if (row->fold == TL_FOLD_PARTLY_OPEN)
     paint_more_levels (canvas, row, top);
 
-  tl_canvas_draw_text (
-      canvas, row->indent == 0 && row->kind != TL_ROW_COUNTER ? TL_FONT_BOLD : TL_FONT_NORMAL,
-      theme->text, row->title, x, y + LINE_HEIGHT / 2.0 - 1, right - x);
+  tl_canvas_draw_text (canvas,
+                       (row->indent == 0 && row->kind != TL_ROW_COUNTER)
+                               || row->kind == TL_ROW_UTILISATION
+                           ? TL_FONT_BOLD
+                           : TL_FONT_NORMAL,
+                       theme->text, row->title, x, y + LINE_HEIGHT / 2.0 - 1, right - x);
 }
 
 void

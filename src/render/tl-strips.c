@@ -11,6 +11,10 @@
 /* A column that is almost idle is still this strong, so that short spans stay visible. */
 #define FAINTEST 0.5
 
+/* How much of its colour a span loses while it waits, and wins back while it could run. */
+#define WAITING_LOSS 0.72
+#define READY_GAIN 0.3
+
 typedef struct
 {
   TlCanvas *canvas;
@@ -52,6 +56,13 @@ color_box (Strips *self, guint first, guint end)
             : tl_color_mix (theme->background, color,
                             FAINTEST + (1 - FAINTEST) * MIN (self->cells[i].cover * 1.001, 1));
 
+  for (guint i = first; context != TL_NONE && i < end; i++)
+    if (self->cells[i].waiting > 0)
+      self->colors[i] =
+          tl_color_mix (self->colors[i], theme->background,
+                        WAITING_LOSS * self->cells[i].waiting
+                            - READY_GAIN * MIN (self->cells[i].ready, self->cells[i].waiting));
+
   if (context != TL_NONE && is_wide && end < self->n_columns)
     self->colors[end - 1] = tl_color_mix (theme->background, color, 0.25);
 }
@@ -76,7 +87,9 @@ paint_cells (Strips *self, guint strip)
       end = find_box_end (self, first);
       if (self->cells[first].context != TL_NONE && (end - first) / scale >= NARROWEST_LABELLED)
         tl_canvas_draw_text (
-            canvas, TL_FONT_SMALL, canvas->theme->span_text,
+            canvas, TL_FONT_SMALL,
+            tl_theme_get_label_color (canvas->theme, tl_trace_get_context_function (
+                                                         self->trace, self->cells[first].context)),
             tl_trace_get_context_function (self->trace, self->cells[first].context)->label,
             TL_HEADER_WIDTH + first / scale + LABEL_MARGIN, y + (TL_STRIP_HEIGHT - 1) / 2.0,
             (end - first) / scale - 1.5 * LABEL_MARGIN);
@@ -88,11 +101,13 @@ paint_lanes (Strips *self, const TlAxis *axis, const TlRow *row)
 {
   for (guint strip = self->first_strip; strip < self->end_strip; strip++)
     {
-      if (strip + 1 == row->n_strips && row->n_levels > row->n_strips)
-        tl_raster_lanes (&row->series[strip], row->n_levels - strip, axis, self->cells,
-                         self->n_columns);
+      guint n_lanes = strip + 1 == row->n_strips ? row->n_levels - strip : 1;
+
+      if (n_lanes > 1 && !row->has_overlaps)
+        tl_raster_lanes (&row->series[strip], n_lanes, axis, self->cells, self->n_columns);
       else
-        tl_raster_lane (&row->series[strip], axis, self->cells, self->n_columns);
+        tl_raster_running (self->trace, &row->series[strip], n_lanes, axis, self->cells,
+                           self->n_columns);
       paint_cells (self, strip);
     }
 }
@@ -178,7 +193,7 @@ tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *ro
   if (self.first_strip >= self.end_strip)
     return;
 
-  if (row->series->kind == TL_SERIES_LANE)
+  if (row->series->kind != TL_SERIES_BIRTHS)
     paint_lanes (&self, &scene->axis, row);
   else
     paint_stacks (&self, &scene->axis, row);

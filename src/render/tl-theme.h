@@ -27,12 +27,25 @@ typedef struct
 
 const TlTheme *tl_theme_get (gboolean dark);
 
-/* Depends only on the function's name and role: communication is red to orange, the run-time
- * grey, and other code green to violet. */
+/* Unless the trace has its own, it depends only on the function's name and role: communication is
+ * red to orange, the run-time grey, and other code green to violet. */
 static inline TlColor
 tl_theme_get_function_color (const TlTheme *self, const TlFunction *function)
 {
+  if (function->color != 0)
+    return function->color & 0xFFFFFF;
+
   return self->functions[function->role][((function->hash * 0x9E3779B1U) >> 8) % TL_N_SHADES];
+}
+
+/* Black or white on a colour of the trace's own. */
+static inline TlColor
+tl_theme_get_label_color (const TlTheme *self, const TlFunction *function)
+{
+  guint32 brightness = 3 * (function->color >> 16 & 0xFF) + 6 * (function->color >> 8 & 0xFF)
+                       + (function->color & 0xFF);
+
+  return function->color == 0 ? self->span_text : brightness > 1250 ? 0x000000 : 0xFFFFFF;
 }
 
 /* `amount` of `over`, from 0 to 1, on top of `under`. */

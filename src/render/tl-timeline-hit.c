@@ -83,12 +83,15 @@ describe_message (const Probe *self, guint64 message)
   double flight_ns = (double) (tl_column_get (messages, message, TL_MESSAGE_RECEIVE_NS) - send_ns);
 
   add_line (self, _("Message from %s to %s"), sender, receiver);
-  add_line (
-      self,
-      _("%s, tag %lld"),
-         tl_format_bytes ((double) tl_column_get (messages, message, TL_MESSAGE_SIZE_BYTES)).text,
-         (long long) tl_column_get (messages, message, TL_MESSAGE_TAG));
-  if (flight_ns >= 0)
+  add_line (self, _("%s, tag %lld"),
+                     tl_format_value ((double) tl_column_get (messages, message, TL_MESSAGE_SIZE),
+                                      tl_trace_get_message_unit (trace))
+                         .text,
+                     (long long) tl_column_get (messages, message, TL_MESSAGE_TAG));
+  if (tl_column_get (messages, message, TL_MESSAGE_FLAGS) & TL_MESSAGE_POSTED)
+    add_line (self, _("Sent at %s; the arrow ends where the receive was posted"),
+                       format_time (self, send_ns).text);
+  else if (flight_ns >= 0)
     add_line (self, _("Sent at %s, received %s later"), format_time (self, send_ns).text,
                        tl_format_duration (flight_ns).text);
   else
@@ -136,26 +139,81 @@ find_span (const TlSeries *lane, gint64 time_ns, gint64 reach_ns, TlPoint *span)
   return found;
 }
 
+static gboolean
+find_wait (const Probe *self, const TlSeries *lane, TlSeriesKind kind, TlPoint *wait)
+{
+  const TlSeries *waits = tl_trace_find_series (self->scene->trace, kind, lane->track, lane->index);
+
+  return waits != NULL && find_span (waits, self->time_ns, 0, wait);
+}
+
+/* A strip that stands for several lanes shows the deepest that runs. */
+static const TlSeries *
+find_lane (const Probe *self, guint strip, TlPoint *span)
+{
+  const TlRow *row = self->row;
+  const TlSeries *found = find_span (&row->series[strip], self->time_ns, self->reach_ns, span)
+                              ? &row->series[strip]
+                              : NULL;
+  TlPoint inner, wait;
+
+  for (guint lane = strip + 1; strip + 1 == row->n_strips && lane < row->n_levels; lane++)
+    {
+      gboolean is_there =
+          find_span (&row->series[lane], self->time_ns, found != NULL ? 0 : self->reach_ns, &inner);
+
+      if (!is_there && !row->has_overlaps)
+        break;
+      if (is_there
+          && (found == NULL || !find_wait (self, &row->series[lane], TL_SERIES_WAITS, &wait)))
+        {
+          found = &row->series[lane];
+          *span = inner;
+        }
+    }
+
+  return found;
+}
+
 static void
 hit_span (const Probe *self, guint strip, TlHit *hit)
 {
-  const TlRow *row = self->row;
-  TlPoint span, inner;
+  TlPoint span, wait, ready;
+  const TlSeries *lane = find_lane (self, strip, &span);
 
-  if (!find_span (&row->series[strip], self->time_ns, self->reach_ns, &span))
+  if (lane == NULL)
     return;
 
-  for (guint lane = strip + 1; strip + 1 == row->n_strips && lane < row->n_levels
-                               && find_span (&row->series[lane], self->time_ns, 0, &inner);
-       lane++)
-    span = inner;
-
   hit->kind = TL_HIT_SPAN;
-  hit->begin_ns = span.time_ns;
-  hit->end_ns = span.time_ns + span.value;
+  hit->focus = tl_focus_make (lane, span);
   describe_context (self, span.context);
   add_line (self, _("Lasts %s, from %s"), tl_format_duration ((double) span.value).text,
                      format_time (self, span.time_ns).text);
+  if (!find_wait (self, lane, TL_SERIES_WAITS, &wait))
+    return;
+
+  hit->focus.wait_begin_ns = wait.time_ns;
+  hit->focus.wait_end_ns = wait.time_ns + wait.value;
+  if (find_wait (self, lane, TL_SERIES_READY, &ready))
+    add_line (self, _("Ready to go on here, for %s"),
+                       tl_format_duration ((double) ready.value).text);
+  else
+    add_line (self, _("Waits here, for %s"), tl_format_duration ((double) wait.value).text);
+}
+
+static void
+hit_utilisation (const Probe *self)
+{
+  int width = self->scene->axis.width;
+  g_autofree double *shares = g_new (double, width);
+  double full_bytes = tl_utilisation_raster (self->scene, self->row, shares, (guint) width);
+  double share = shares[CLAMP ((int) self->x - TL_HEADER_WIDTH, 0, width - 1)];
+
+  if (full_bytes > 0)
+    add_line (self, _("%s in use at %s"), tl_format_bytes (share * full_bytes).text,
+                       format_time (self, self->time_ns).text);
+  else
+    add_line (self, _("%.0f%% busy at %s"), 100 * share, format_time (self, self->time_ns).text);
 }
 
 static void
@@ -251,8 +309,7 @@ hit_header (const Probe *self, int y_in_row)
   if (row->fold == TL_FOLD_PARTLY_OPEN
       && y_in_row >= row->height - TL_ROW_PADDING - TL_STRIP_HEIGHT)
     {
-      add_line (self,
-                _("The last line shows the innermost of these levels. Click to show them all"));
+      add_line (self, _("The last line shows what runs in these. Click to show them all"));
       return TL_HIT_MORE_LEVELS;
     }
 
@@ -276,10 +333,12 @@ hit_row (const Probe *self, int y_in_row, TlHit *hit)
   guint strip = (guint) CLAMP ((y_in_row - TL_ROW_PADDING) / TL_STRIP_HEIGHT, 0,
                                (int) MAX (row->n_strips, 1) - 1);
 
-  if (row->n_strips > 0 && row->series->kind == TL_SERIES_LANE)
+  if (row->n_strips > 0 && row->series->kind != TL_SERIES_BIRTHS)
     hit_span (self, strip, hit);
   else if (row->n_strips > 0)
     hit_birth (self, strip);
+  else if (row->kind == TL_ROW_UTILISATION)
+    hit_utilisation (self);
   else if (row->kind == TL_ROW_COUNTER)
     hit_counter (self);
   else if (row->kind != TL_ROW_HEADING)

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #define HEADING_HEIGHT (TL_STRIP_HEIGHT + 2 * TL_ROW_PADDING)
+#define GROUP_HEIGHT 30
 #define CURVE_HEIGHT 44
 #define LIVE_HEAP_HEIGHT 76
 
 /* At first, the tracks share about this many strips; with too many tracks, all start folded. */
 #define STRIPS_AT_FIRST 24
 #define FEWEST_STRIPS 6
+#define PACKED_STRIPS 4
 #define MOST_TRACKS_UNFOLDED 16
 
 /* Heights are ints, and rows are few at this depth. */
@@ -31,6 +33,7 @@ struct _TlTimelineLayout
   GBytes *tracks;
   GHashTable *folds; /* the user's choices, by row key */
   guint n_threads;
+  gboolean has_groups;
   guint partial_strips;
 
   GPtrArray *curves;
@@ -89,14 +92,14 @@ add_row (TlTimelineLayout *self, TlRow *row)
 static void
 add_strips (TlTimelineLayout *self, TlRow *row, const TlSeries *series, guint n_levels)
 {
-  gboolean starts_open = self->n_threads <= MOST_TRACKS_UNFOLDED;
+  gboolean is_open_at_first = self->n_threads <= MOST_TRACKS_UNFOLDED || row->has_overlaps;
 
   row->series = series;
   row->n_levels = n_levels;
   row->can_open_partly = n_levels > self->partial_strips;
   if (n_levels > 1)
     row->fold = get_fold (self, row,
-                          !starts_open           ? TL_FOLD_CLOSED
+                          !is_open_at_first      ? TL_FOLD_CLOSED
                           : row->can_open_partly ? TL_FOLD_PARTLY_OPEN
                                                  : TL_FOLD_OPEN);
 
@@ -133,10 +136,10 @@ static void
 add_thread (TlTimelineLayout *self, guint32 track, guint32 shown, guint indent)
 {
   gsize n_lanes;
-  const TlSeries *lanes = tl_trace_get_series (self->trace, TL_SERIES_LANE, track, &n_lanes);
+  const TlSeries *lanes = tl_trace_get_lanes (self->trace, track, &n_lanes);
   TlRow row;
 
-  if (n_lanes == 0 && self->n_threads == 1)
+  if (n_lanes == 0 && self->n_threads == 1 && !self->has_groups)
     {
       add_births (self, track, indent, TRUE);
       return;
@@ -146,18 +149,32 @@ add_thread (TlTimelineLayout *self, guint32 track, guint32 shown, guint indent)
                   tl_trace_get_track (self->trace, shown)->name, indent, shown);
   self->row_of_track[track] = self->rows->len;
 
+  row.has_overlaps = self->has_groups;
+
   if (n_lanes > 0)
     {
       add_strips (self, &row, lanes, (guint) n_lanes);
     }
   else
     {
-      row.fold = get_fold (self, &row, TL_FOLD_OPEN);
+      row.fold = self->has_groups ? TL_FOLD_FIXED : get_fold (self, &row, TL_FOLD_OPEN);
       add_row (self, &row);
     }
 
-  if (row.fold != TL_FOLD_CLOSED)
+  if (row.fold != TL_FOLD_CLOSED && !self->has_groups)
     add_births (self, track, indent + 1, n_lanes == 0);
+}
+
+/* Memories and channels start folded, unless they are what was asked for. */
+static gboolean
+starts_open (const TlTimelineLayout *self, guint32 id)
+{
+  TlTrackKind kind =
+      tl_trace_get_track (self->trace, tl_trace_get_track (self->trace, id)->first_child)->kind;
+
+  return self->tracks != NULL
+         || (self->n_threads <= MOST_TRACKS_UNFOLDED && kind != TL_TRACK_MEMORY
+             && kind != TL_TRACK_CHANNEL);
 }
 
 /* Recursion follows the track tree, which readers make only a few levels deep. */
@@ -172,19 +189,22 @@ add_track (TlTimelineLayout *self, guint32 id, guint indent)
   if (!shows_track (self, id))
     return;
 
-  if (first == NULL || (first->next_sibling == TL_NONE && first->first_child == TL_NONE))
+  if (first == NULL
+      || (track->kind == TL_TRACK_PROCESS && first->next_sibling == TL_NONE
+          && first->first_child == TL_NONE))
     {
       add_thread (self, first == NULL ? id : track->first_child, id, indent);
       return;
     }
 
-  row = make_row (TL_ROW_HEADING, id, track->name, indent, id);
-  row.fold = get_fold (self, &row,
-                       self->n_threads <= MOST_TRACKS_UNFOLDED ? TL_FOLD_OPEN : TL_FOLD_CLOSED);
+  row = make_row (self->has_groups ? TL_ROW_UTILISATION : TL_ROW_HEADING, id, track->name, indent,
+                  id);
+  row.fold = get_fold (self, &row, starts_open (self, id) ? TL_FOLD_OPEN : TL_FOLD_CLOSED);
+  row.height = self->has_groups ? GROUP_HEIGHT : HEADING_HEIGHT;
   self->row_of_track[id] = self->rows->len;
 
-  /* A folded group shows its first thread. */
-  if (row.fold == TL_FOLD_CLOSED)
+  /* With no utilisation to show, a folded process shows its first thread. */
+  if (row.fold == TL_FOLD_CLOSED && !self->has_groups)
     {
       gsize n_lanes;
 
@@ -328,7 +348,19 @@ rebuild (TlTimelineLayout *self)
   for (guint32 track = 0; track < tl_trace_get_n_tracks (self->trace); track++)
     self->row_of_track[track] = TL_NONE;
 
-  add_heap (self);
+  if (!self->has_groups)
+    {
+      add_heap (self);
+    }
+  else if (tl_trace_get_track (self->trace, tl_trace_get_first_track (self->trace))->next_sibling
+           != TL_NONE)
+    {
+      TlRow all = make_row (TL_ROW_UTILISATION, TL_NONE, _("All processors"), 0, TL_NONE);
+
+      all.height = GROUP_HEIGHT;
+      add_row (self, &all);
+    }
+
   for (guint32 track = tl_trace_get_first_track (self->trace); track != TL_NONE;
        track = tl_trace_get_track (self->trace, track)->next_sibling)
     add_track (self, track, 0);
@@ -385,13 +417,18 @@ tl_timeline_layout_set_tracks (TlTimelineLayout *self, GBytes *tracks)
 
   self->n_threads = 0;
   for (guint32 track = 0; track < tl_trace_get_n_tracks (self->trace); track++)
-    if (tl_trace_get_track (self->trace, track)->first_child == TL_NONE)
+    if (tl_trace_get_track (self->trace, track)->kind == TL_TRACK_GROUP)
+      {
+        self->has_groups = TRUE;
+      }
+    else if (tl_trace_get_track (self->trace, track)->kind == TL_TRACK_THREAD)
       {
         self->n_threads++;
         n_shown += shows_track (self, track) != FALSE;
       }
 
-  self->partial_strips = MAX (FEWEST_STRIPS, STRIPS_AT_FIRST / MAX (n_shown, 1));
+  self->partial_strips =
+      self->has_groups ? PACKED_STRIPS : MAX (FEWEST_STRIPS, STRIPS_AT_FIRST / MAX (n_shown, 1));
   group_counters (self);
   rebuild (self);
 }
@@ -445,6 +482,26 @@ tl_timeline_layout_get_track_row (const TlTimelineLayout *self, guint32 track)
       }
 
   return NULL;
+}
+
+int
+tl_timeline_layout_reveal (TlTimelineLayout *self, guint32 track, guint32 lane)
+{
+  const TlRow *row;
+
+  while ((row = tl_timeline_layout_get_track_row (self, track)) != NULL)
+    {
+      gboolean is_hidden = self->row_of_track[track] == TL_NONE
+                           || (row->n_levels > row->n_strips && lane + 1 >= row->n_strips);
+
+      if (!is_hidden
+          || !tl_timeline_layout_unfold (self,
+                                         (guint) (row - tl_timeline_layout_get_row (self, 0))))
+        return row->y + TL_ROW_PADDING
+               + (int) MIN (lane, MAX (row->n_strips, 1) - 1) * TL_STRIP_HEIGHT;
+    }
+
+  return 0;
 }
 
 gboolean

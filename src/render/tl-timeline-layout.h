@@ -18,6 +18,7 @@ typedef enum
   TL_ROW_LIVE_HEAP,
   TL_ROW_ALLOCATION_RATE,
   TL_ROW_COUNTER,
+  TL_ROW_UTILISATION, /* of `track` and those below it; of all processors if that is TL_NONE */
 } TlRowKind;
 
 typedef enum
@@ -42,6 +43,8 @@ typedef struct
   guint n_strips;
   guint n_levels;
   const TlSeries *series; /* n_levels lanes, or the births */
+
+  gboolean has_overlaps; /* lanes are packed, not nested */
 
   /* Curves: those of a counter on several tracks are drawn over each other. */
   const TlSeries *const *curves;
@@ -73,6 +76,9 @@ guint tl_timeline_layout_find_row (const TlTimelineLayout *self, int y);
 
 /* The row that shows a track's spans or stands in for it while it is folded away, or NULL. */
 const TlRow *tl_timeline_layout_get_track_row (const TlTimelineLayout *self, guint32 track);
+
+/* Unfolds what hides a lane of a track, and returns where its strip starts. */
+int tl_timeline_layout_reveal (TlTimelineLayout *self, guint32 track, guint32 lane);
 
 /* Opens or closes a row by one step; rows before it keep their index. Returns whether it changed.
  */

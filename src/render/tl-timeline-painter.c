@@ -20,10 +20,15 @@ paint_row (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row)
 
   if (row->n_strips > 0)
     tl_strips_paint (canvas, scene, row);
+  else if (row->kind == TL_ROW_UTILISATION)
+    tl_utilisation_paint (canvas, scene, row);
   else if (row->kind == TL_ROW_HEADING)
     tl_canvas_fill (canvas, 0, y, canvas->width, row->height, canvas->theme->header);
   else
     note = tl_curves_paint (canvas, scene, row);
+
+  if (row->n_strips > 2 && row->track != TL_NONE)
+    note = tl_utilisation_describe_peak (scene->trace, row->track);
 
   if (is_left_out (scene, row))
     tl_canvas_tint (canvas, TL_HEADER_WIDTH, MAX (y, 0), scene->axis.width,
@@ -47,6 +52,27 @@ paint_focus (TlCanvas *canvas, const TlTimelineScene *scene)
   tl_canvas_set_color (canvas, canvas->theme->accent, 0.7);
   cairo_set_line_width (canvas->cr, 2);
   cairo_rectangle (canvas->cr, 1, top + 1, TL_HEADER_WIDTH - 3, bottom - top - 3);
+  cairo_stroke (canvas->cr);
+}
+
+static void
+paint_focused_item (TlCanvas *canvas, const TlTimelineScene *scene)
+{
+  const TlFocus *focus = scene->focus;
+  const TlRow *row = tl_timeline_layout_get_track_row (scene->layout, focus->track);
+  int left = tl_axis_get_clamped_x (&scene->axis, focus->begin_ns),
+      right = tl_axis_get_clamped_x (&scene->axis, focus->end_ns), y;
+
+  if (row == NULL || row->n_strips == 0 || focus->end_ns < scene->axis.begin_ns
+      || focus->begin_ns > scene->axis.end_ns)
+    return;
+
+  y = tl_timeline_scene_get_y (scene, row) + TL_ROW_PADDING
+      + (int) MIN (focus->lane, row->n_strips - 1) * TL_STRIP_HEIGHT;
+  tl_canvas_set_color (canvas, canvas->theme->text, 1);
+  cairo_set_line_width (canvas->cr, 2);
+  cairo_rectangle (canvas->cr, left, CLAMP (y, -2 * TL_STRIP_HEIGHT, canvas->height + 2),
+                   MAX (right - left, 2), TL_STRIP_HEIGHT - 1);
   cairo_stroke (canvas->cr);
 }
 
@@ -88,6 +114,8 @@ tl_timeline_paint (TlCanvas *canvas, const TlTimelineScene *scene)
   if (tl_filter_has_times (scene->filter))
     tl_ruler_paint_selection (canvas, &scene->axis, scene->filter, 0, canvas->height, 0,
                               canvas->height);
+  if (scene->focus != NULL)
+    paint_focused_item (canvas, scene);
   if (scene->focused_row < n_rows)
     paint_focus (canvas, scene);
 

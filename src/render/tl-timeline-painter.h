@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tl-focus.h"
 #include "tl-ruler.h"
 #include "tl-timeline-layout.h"
 #include "tl-waiting.h"
@@ -15,6 +16,7 @@ typedef struct
   const TlFilter *filter;
   const TlWaiting *waiting; /* or NULL */
   guint focused_row;        /* or TL_NONE */
+  const TlFocus *focus;     /* or NULL */
 } TlTimelineScene;
 
 /* Costs in proportion to the visible pixels, whatever the size of the trace. */
@@ -34,8 +36,7 @@ typedef struct
 {
   TlHitKind kind;
   guint row;
-  gint64 begin_ns; /* of a span */
-  gint64 end_ns;
+  TlFocus focus;     /* of a span, a wait or a box */
   char *description; /* lines of plain text, or NULL */
 } TlHit;
 

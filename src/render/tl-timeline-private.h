@@ -23,6 +23,17 @@ void tl_row_header_paint_note (TlCanvas *canvas,
                                const TlRow *row,
                                const char *note);
 
+/* The share of a utilisation row's capacity that is in use in each column, from 0 to 1. Returns
+ * what a share of 1 is in bytes, or 0 if the row is not of memory. */
+double tl_utilisation_raster (const TlTimelineScene *scene,
+                              const TlRow *row,
+                              double *shares,
+                              guint n_columns);
+void tl_utilisation_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
+
+/* "12 KiB of 1 GiB" for a memory's peak, or NULL for another track. */
+char *tl_utilisation_describe_peak (TlTrace *trace, guint32 track);
+
 /* The stretch of time of the bar that holds `time_ns`, and the bytes allocated in it. */
 double tl_rate_get_bar (const TlTimelineScene *scene,
                         gint64 time_ns,

@@ -69,14 +69,16 @@ time_frames (TlTrace *trace, gboolean is_heatmap)
       gint64 begin_ns = tl_trace_get_begin_ns (trace) + (gint64) ((duration_ns - length_ns) / 3);
       TlAxis axis = tl_axis_make (trace, begin_ns, begin_ns + (gint64) length_ns, WIDTH);
       g_autofree TlHeatmap *heatmap =
-          is_heatmap ? tl_heatmap_new_for_view (trace, &TL_FILTER_ALL, &axis, HEIGHT, NULL) : NULL;
+          is_heatmap
+              ? tl_heatmap_new_for_view (trace, &TL_FILTER_ALL, &axis, TL_BY_SIZE, HEIGHT, NULL)
+              : NULL;
 
       if (is_heatmap)
         tl_heatmap_paint (&canvas, &(TlHeatmapScene){ trace, heatmap, axis, HEIGHT, &TL_FILTER_ALL,
                                                       TL_NONE, TL_NONE });
       else
         tl_timeline_paint (&canvas, &(TlTimelineScene){ trace, layout, axis, HEIGHT, 0,
-                                                        &TL_FILTER_ALL, NULL, TL_NONE });
+                                                        &TL_FILTER_ALL, NULL, TL_NONE, NULL });
       times[frame] = now_ms () - start_ms;
     }
 
@@ -102,7 +104,12 @@ measure (TlTrace *trace, double *times)
 {
   gint64 third_ns = (tl_trace_get_end_ns (trace) - tl_trace_get_begin_ns (trace)) / 3;
   TlFilter middle = { tl_trace_get_begin_ns (trace) + third_ns,
-                      tl_trace_get_end_ns (trace) - third_ns, 0, G_MAXINT64, NULL };
+                      tl_trace_get_end_ns (trace) - third_ns,
+                      0,
+                      G_MAXINT64,
+                      NULL,
+                      0,
+                      G_MAXINT64 };
   double start_ms = now_ms ();
   g_autoptr (TlCallPaths) paths = tl_call_paths_new (trace, NULL);
   g_autoptr (TlTotals) totals = NULL;

@@ -347,6 +347,52 @@ test_dark (TlTestUi *ui, gconstpointer unused)
   adw_style_manager_set_color_scheme (adw_style_manager_get_default (), ADW_COLOR_SCHEME_DEFAULT);
 }
 
+static const char *
+get_focus_name (TlTestUi *ui)
+{
+  TlDocument *document = tl_test_ui_get_document (ui);
+
+  return tl_trace_get_context_function (
+             tl_document_get_trace (document),
+             tl_selection_get_focus (tl_document_get_selection (document))->context)
+      ->name;
+}
+
+static void
+test_details (TlTestUi *ui, gconstpointer unused)
+{
+  TlPlot *timeline = open_ranks (ui);
+
+  g_assert_null (tl_test_ui_find_label (ui->window, "Duration"));
+  tl_test_ui_input_at (ui, timeline, get_x (timeline, 300), STRIP_Y (0, 1), "click 1");
+  g_assert_cmpstr (get_focus_name (ui), ==, "work");
+  g_assert_nonnull (tl_test_ui_find_label (ui->window, "Duration"));
+  tl_test_ui_input (ui, "key comma");
+  g_assert_cmpstr (get_focus_name (ui), ==, "main");
+}
+
+static guint64
+count_backward (TlTestUi *ui)
+{
+  TlDocument *document = tl_test_ui_get_document (ui);
+  g_autoptr (TlSummary) summary = tl_test_summarize (tl_document_get_trace (document), NULL);
+
+  return summary->n_backward;
+}
+
+static void
+test_align (TlTestUi *ui, gconstpointer unused)
+{
+  tl_test_ui_open (ui, tl_test_source ("data/samples/ring.rlog"), "loaded:rlog");
+  for (int is_on = TRUE; is_on >= FALSE; is_on--)
+    {
+      g_assert_true (gtk_widget_activate_action (tl_test_ui_find (ui->window, TL_TYPE_TIMELINE),
+                                                 "page.align-clocks", "b", is_on));
+      tl_test_ui_await (count_backward (ui) == (is_on ? 0 : 32));
+      tl_test_ui_settle (ui);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -359,6 +405,8 @@ main (int argc, char **argv)
   tl_test_ui_add ("/views/heatmap", test_heatmap);
   tl_test_ui_add ("/views/leak", test_leak);
   tl_test_ui_add ("/views/deep", test_deep);
+  tl_test_ui_add ("/views/details", test_details);
+  tl_test_ui_add ("/views/align", test_align);
   tl_test_ui_add ("/views/dark", test_dark);
   return tl_test_ui_run ();
 }

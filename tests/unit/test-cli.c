@@ -96,7 +96,7 @@ test_summary (void)
                  " \"spans\": {\"count\": 4, \"by_name\": {\n"
                  "  \"main\": {\"count\": 2, \"total_ns\": 200000, \"self_ns\": 140000},\n"
                  "  \"f\": {\"count\": 2, \"total_ns\": 60000, \"self_ns\": 60000}}},\n"
-                 " \"messages\": {\"count\": 1, \"bytes\": 16},\n"
+                 " \"messages\": {\"count\": 1, \"bytes\": 16, \"backward\": 0},\n"
                  " \"counters\": {\n  \"level\": {\"count\": 2, \"min\": 0, \"max\": 1}},\n"
                  " \"samples\": {\"count\": 0},\n"
                  " \"allocations\": {\"count\": 0, \"freed\": 0, \"promoted\": 0, \"bytes\": 0, "

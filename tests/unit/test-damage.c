@@ -1,6 +1,7 @@
 /* Cut and corrupted files give an error that names them, or a trace that every view can show. */
 
 #include "tl-heatmap-painter.h"
+#include "tl-source.h"
 #include "tl-test.h"
 #include "tl-timeline-painter.h"
 
@@ -25,6 +26,9 @@ static const Case cases[] = {
     "tautrace.0.0.0.trc" },
   { "tests/data/tau-profile-sampled/profile.0.0.0", "profile.0.0.0", NULL, NULL },
   { "tests/data/tau-profile-two-metrics/MULTI__TIME/profile.0.0.0", "profile.0.0.0", NULL, NULL },
+  { "tests/data/pipeline.rlog", "trace.rlog", NULL, NULL },
+  { "tests/data/legion-mix-24.06/prof_0.gz", "prof_0.gz", NULL, NULL },
+  { "data/samples/tasks/prof_1.gz", "prof_1.gz", NULL, NULL },
 };
 
 static void
@@ -39,13 +43,13 @@ show_everything (TlTrace *trace, TlLabels *labels)
   TlAxis axis =
       tl_axis_make (trace, tl_trace_get_begin_ns (trace), tl_trace_get_end_ns (trace), WIDTH);
   g_autofree TlHeatmap *heatmap =
-      tl_heatmap_new_for_view (trace, &TL_FILTER_ALL, &axis, HEIGHT, NULL);
+      tl_heatmap_new_for_view (trace, &TL_FILTER_ALL, &axis, TL_BY_SIZE, HEIGHT, NULL);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   g_auto (TlCanvas) canvas;
 
   tl_canvas_init (&canvas, surface, WIDTH, HEIGHT, 1, tl_theme_get (FALSE), labels);
-  tl_timeline_paint (
-      &canvas, &(TlTimelineScene){ trace, layout, axis, HEIGHT, 0, &TL_FILTER_ALL, NULL, TL_NONE });
+  tl_timeline_paint (&canvas, &(TlTimelineScene){ trace, layout, axis, HEIGHT, 0, &TL_FILTER_ALL,
+                                                  NULL, TL_NONE, NULL });
   tl_heatmap_paint (
       &canvas, &(TlHeatmapScene){ trace, heatmap, axis, HEIGHT, &TL_FILTER_ALL, TL_NONE, TL_NONE });
 
@@ -83,8 +87,19 @@ try_bytes (const Case *test,
                 : 0);
 }
 
+/* Damage to a gzip stream would only ever reach a reader as a cut. */
 static GByteArray *
-prepare (const Case *test)
+read_plain (const char *path)
+{
+  g_autoptr (TlSource) source = tl_source_open (path, NULL, NULL, NULL);
+  gsize size_bytes;
+  const guint8 *bytes = tl_source_peek (source, 4 << 20, &size_bytes, NULL);
+
+  return g_byte_array_append (g_byte_array_new (), bytes, (guint) size_bytes);
+}
+
+static void
+write_companion (const Case *test)
 {
   if (test->companion != NULL)
     {
@@ -93,8 +108,6 @@ prepare (const Case *test)
       tl_test_write (test->companion_name, g_bytes_get_data (companion, NULL),
                      g_bytes_get_size (companion));
     }
-
-  return g_bytes_unref_to_array (tl_test_read (tl_test_source (test->source)));
 }
 
 /* More of a file never gives less, and less than the whole comes with a warning. memtrace is the
@@ -103,9 +116,13 @@ static void
 test_cut (gconstpointer data)
 {
   const Case *test = data;
-  g_autoptr (GByteArray) bytes = prepare (test);
+  g_autoptr (GByteArray) bytes =
+      g_bytes_unref_to_array (tl_test_read (tl_test_source (test->source)));
   gboolean has_warnings = FALSE;
-  double whole = try_bytes (test, bytes->data, bytes->len, NULL, &has_warnings), previous = -1;
+  double whole, previous = -1;
+
+  write_companion (test);
+  whole = try_bytes (test, bytes->data, bytes->len, NULL, &has_warnings);
 
   g_assert_cmpfloat (whole, >, 0);
   for (guint length = 0; length < bytes->len;
@@ -125,17 +142,18 @@ static void
 test_corrupt (gconstpointer data)
 {
   const Case *test = data;
-  g_autoptr (GByteArray) bytes = prepare (test);
+  g_autoptr (GByteArray) bytes = read_plain (tl_test_source (test->source));
   g_autoptr (TlLabels) labels = tl_labels_new (NULL);
   guint n_rounds = g_test_thorough () ? 20000 : 150, n_shown = 0;
 
+  write_companion (test);
   for (guint32 seed = 0; seed < n_rounds; seed++)
     {
       g_autoptr (GRand) random = g_rand_new_with_seed (seed);
       g_autofree guint8 *damaged = g_memdup2 (bytes->data, bytes->len);
       gboolean has_warnings;
 
-      for (guint i = 0; i < 1 + seed % 3 * bytes->len / 300; i++)
+      for (guint i = 0; i < 1 + seed % 3 * MIN (bytes->len / 300, 100); i++)
         damaged[g_rand_int_range (random, 0, (gint32) bytes->len)] =
             (guint8) (g_rand_boolean (random) ? g_rand_int (random) : 0x7F + seed % 2 * 0x80);
       n_shown += try_bytes (test, damaged, bytes->len, labels, &has_warnings) >= 0;

@@ -94,7 +94,7 @@ test_heatmap (void)
     {
       g_autofree TlHeatmap *heatmap =
           tl_heatmap_new (trace, &TL_FILTER_ALL, tl_trace_get_begin_ns (trace),
-                          tl_trace_get_end_ns (trace), 7, most_rows, NULL);
+                          tl_trace_get_end_ns (trace), 7, TL_BY_SIZE, most_rows, NULL);
       double total = 0;
 
       g_assert_cmpuint (heatmap->bins_per_octave, ==, 1U << (most_rows / 40));

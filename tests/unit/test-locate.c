@@ -113,7 +113,7 @@ test_foreign (void)
   tl_test_assert_refused (tl_test_write_text ("oracle.trc", "Trace file of a database session\n"),
                           TL_ERROR_NOT_A_TRACE, "oracle.trc: This is not a trace");
   tl_test_assert_refused (tl_test_write ("stream.ctf", other_ctf, sizeof other_ctf),
-                          TL_ERROR_NOT_A_TRACE, "OCaml memtrace, TAU");
+                          TL_ERROR_NOT_A_TRACE, "OCaml memtrace, ");
   tl_test_assert_refused (tl_test_write_text ("empty.ctf", ""), TL_ERROR_INCOMPLETE, "is empty");
   tl_test_assert_refused (tl_test_path ("nothing"), TL_ERROR_UNREADABLE, "nothing: No such file");
 }

@@ -54,7 +54,8 @@ set_up (Fixture *self, gconstpointer scale)
                                    0,
                                    &self->filter,
                                    NULL,
-                                   TL_NONE };
+                                   TL_NONE,
+                                   NULL };
   self->surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH * GPOINTER_TO_INT (scale),
                                               HEIGHT * GPOINTER_TO_INT (scale));
   self->labels = tl_labels_new (NULL);
@@ -178,8 +179,8 @@ static void
 test_heatmap (Fixture *self, gconstpointer scale)
 {
   const TlTheme *theme = self->canvas.theme;
-  g_autofree TlHeatmap *heatmap =
-      tl_heatmap_new_for_view (self->scene.trace, &self->filter, &self->scene.axis, HEIGHT, NULL);
+  g_autofree TlHeatmap *heatmap = tl_heatmap_new_for_view (
+      self->scene.trace, &self->filter, &self->scene.axis, TL_BY_SIZE, HEIGHT, NULL);
   TlHeatmapScene scene = { self->scene.trace, heatmap, self->scene.axis, HEIGHT,
                            &self->filter,     TL_NONE, TL_NONE };
   g_autofree char *description = NULL;

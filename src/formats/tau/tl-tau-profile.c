@@ -92,7 +92,11 @@ tl_tau_read_profiles (const TlInput *input, TlLoad *load, TlBuilder *builder, GE
       g_array_append_vals (ranks, file->numbers, 1);
     }
 
-  tl_warn_of_missing_ranks (builder, ranks);
+  for (guint i = files->len; i-- > 0;)
+    if (!tl_input_wants_node (input, g_array_index (files, File, i).numbers[0]))
+      g_array_remove_index (files, i);
+
+  tl_warn_of_missing_ranks (builder, input, ranks);
   tl_builder_set_advice (builder, TL_TOPIC_TIMES,
                          _("A TAU profile holds totals, with no times. Run the program with TAU_TRACE=1 to record a trace."));
   tl_builder_set_advice (builder, TL_TOPIC_ALLOCATIONS,

@@ -83,17 +83,19 @@ add_message (TlTauThread *self, const Step *step)
   TlTauMessage message = tl_tau_record_get_message (step->record);
   gboolean is_send = step->definition->kind == TL_TAU_SEND;
 
-  tl_builder_add_endpoint (self->file->builder, &(TlEndpoint){
-                                                    .time_ns = step->time_ns,
-                                                    .size_bytes = message.size_bytes,
-                                                    .track = self->track,
-                                                    .lane = tl_span_stack_get_lane (self->stack),
-                                                    .sender = is_send ? self->node : message.peer,
-                                                    .receiver = is_send ? message.peer : self->node,
-                                                    .tag = message.tag,
-                                                    .communicator = message.communicator,
-                                                    .is_send = is_send,
-                                                });
+  if (tl_input_wants_node (self->file->input, message.peer))
+    tl_builder_add_endpoint (self->file->builder,
+                             &(TlEndpoint){
+                                 .time_ns = step->time_ns,
+                                 .size = message.size_bytes,
+                                 .track = self->track,
+                                 .lane = tl_span_stack_get_lane (self->stack),
+                                 .sender = is_send ? self->node : message.peer,
+                                 .receiver = is_send ? message.peer : self->node,
+                                 .tag = message.tag,
+                                 .communicator = message.communicator,
+                                 .is_send = is_send,
+                             });
 
   if (!is_send)
     return;

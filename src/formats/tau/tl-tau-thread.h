@@ -25,6 +25,7 @@ typedef enum
 typedef struct
 {
   TlBuilder *builder;
+  const TlInput *input;
   const TlTauEdf *edf;
   guint32 *frames; /* by definition; TL_ROOT until first used */
   guint32

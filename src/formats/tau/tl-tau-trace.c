@@ -3,6 +3,7 @@
 #include "tl-tau.h"
 
 #include "tl-parts.h"
+#include "tl-tau-files.h"
 #include "tl-tau-thread.h"
 
 #include <glib/gi18n-lib.h>
@@ -49,6 +50,9 @@ read_batch (TlTauFile *file,
 
       end = first + 1;
 
+      if (thread == NULL && !tl_input_wants_node (file->input, record->node))
+        continue;
+
       /* Garbage must not invent threads. */
       if (thread == NULL && !is_sound (file->edf, record))
         {
@@ -93,7 +97,9 @@ read_records (Run *run, TlTauRecords *records, TlBuilder *builder, GError **erro
   g_autoptr (GHashTable) by_location = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) threads =
       g_ptr_array_new_with_free_func ((GDestroyNotify) tl_tau_thread_free);
-  TlTauFile file = { .builder = builder, .edf = records->edf, .frames = frames, .heap = heap };
+  TlTauFile file = {
+    .builder = builder, .input = run->input, .edf = records->edf, .frames = frames, .heap = heap
+  };
 
   do
     {
@@ -113,7 +119,7 @@ read_records (Run *run, TlTauRecords *records, TlBuilder *builder, GError **erro
     tl_oddity_report (&file.oddities[i], builder, tl_source_get_name (records->source),
                       _(oddity_messages[i]));
 
-  return threads->len > 0
+  return threads->len > 0 || run->input->nodes != NULL
          || tl_source_fail (records->source, error, TL_ERROR_DAMAGED,
                             _("None of the records is defined in %s"), records->edf->name);
 }
@@ -122,14 +128,22 @@ static gboolean
 read_part (guint index, TlBuilder *part, gpointer user_data, GError **error)
 {
   Run *run = user_data;
-  g_autoptr (TlTauRecords) records =
-      tl_tau_records_open (g_ptr_array_index (run->input->files, index), run->load, part, error);
+  const char *path = g_ptr_array_index (run->input->files, index);
+  g_autofree char *name = tl_dup_plain_name (path);
+  g_autoptr (TlTauRecords) records = NULL;
+  guint32 numbers[3];
+
+  if (tl_match_numbered_name (name, TL_TAU_RECORDS_PATTERN, numbers)
+      && !tl_input_wants_node (run->input, numbers[0]))
+    return TRUE;
+
+  records = tl_tau_records_open (path, run->load, part, error);
 
   return records != NULL && read_records (run, records, part, error);
 }
 
 static void
-check_threads (GHashTable *ended, TlBuilder *builder)
+check_threads (const TlInput *input, GHashTable *ended, TlBuilder *builder)
 {
   g_autoptr (GArray) ranks = g_array_new (FALSE, FALSE, sizeof (guint32));
   TlOddity unended = { 0 };
@@ -146,7 +160,7 @@ check_threads (GHashTable *ended, TlBuilder *builder)
         tl_oddity_note (&unended, TL_NO_OFFSET);
     }
 
-  tl_warn_of_missing_ranks (builder, ranks);
+  tl_warn_of_missing_ranks (builder, input, ranks);
   tl_oddity_report (&unended, builder, NULL,
                     _("A thread's records stop before its end: the run was killed or is still going, or a file is cut off"));
   if (unended.count > 0)
@@ -164,7 +178,7 @@ tl_tau_read_trace (const TlInput *input, TlLoad *load, TlBuilder *builder, GErro
   succeeded = tl_read_parts (builder, input->files->len, read_part, &run, error);
   g_mutex_clear (&run.lock);
 
-  check_threads (ended, builder);
+  check_threads (input, ended, builder);
   tl_builder_set_advice (
       builder, TL_TOPIC_ALLOCATIONS,
       _("This TAU trace has no heap events. Run the program with “tau_exec -memory”, or build it with TAU's malloc wrappers, and set TAU_TRACE=1."));

@@ -7,6 +7,7 @@
 const TlFormat tl_tau_format = {
   .id = "tau",
   .title = N_("TAU"),
+               .has_nodes = TRUE,
                .claim = tl_tau_claim,
                .scan = tl_tau_scan,
                .read = tl_tau_read_trace,
@@ -17,5 +18,8 @@ const TlFormat tl_tau_format = {
  */
 const TlFormat tl_tau_profile_format = {
   .id = "tau",
-  .title = N_("TAU profile"), .read = tl_tau_read_profiles, .dump = tl_tau_dump_profiles,
+  .title = N_("TAU profile"),
+               .has_nodes = TRUE,
+               .read = tl_tau_read_profiles,
+               .dump = tl_tau_dump_profiles,
   };

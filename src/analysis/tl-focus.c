@@ -1,0 +1,37 @@
+#include "tl-focus.h"
+
+TlFocus
+tl_focus_make (const TlSeries *lane, TlPoint point)
+{
+  return (TlFocus){
+    lane->track, lane->index, point.context, point.time_ns, point.time_ns + point.value, 0, 0
+  };
+}
+
+gboolean
+tl_focus_step (TlFocus *self, TlTrace *trace, gboolean forward)
+{
+  const TlFocus from = *self;
+  gsize n_lanes;
+  const TlSeries *lanes = tl_trace_get_lanes (trace, self->track, &n_lanes);
+  gboolean found = FALSE;
+
+  for (gsize i = 0; i < n_lanes; i++)
+    {
+      const TlSeries *lane = &lanes[forward ? i : n_lanes - 1 - i];
+      gboolean ties_count =
+          from.lane != TL_NONE && (forward ? lane->index > from.lane : lane->index < from.lane);
+      guint64 row = tl_series_search (lane, from.begin_ns + (forward != ties_count));
+      TlPoint point;
+
+      if (forward ? row == tl_series_get_length (lane) : row == 0)
+        continue;
+
+      point = tl_series_get (lane, forward ? row : row - 1);
+      if (!found || (forward ? point.time_ns < self->begin_ns : point.time_ns > self->begin_ns))
+        *self = tl_focus_make (lane, point);
+      found = TRUE;
+    }
+
+  return found;
+}

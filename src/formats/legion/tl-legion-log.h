@@ -1,0 +1,266 @@
+#pragma once
+
+/* A run's records, gathered from all its files before any is interpreted: they are not in time
+ * order, a name can follow its first use, and nodes refer to each other. */
+
+#include "tl-lane-packer.h"
+#include "tl-legion-decoder.h"
+
+/* At equal times they are placed in this order. */
+typedef enum
+{
+  TL_LEGION_TASK,
+  TL_LEGION_META_TASK,
+  TL_LEGION_PROF_TASK,
+  TL_LEGION_KERNEL,
+  TL_LEGION_MAPPER_CALL,
+  TL_LEGION_RUNTIME_CALL,
+  TL_LEGION_APPLICATION_CALL,
+  TL_LEGION_WAIT,
+  TL_LEGION_COPY,
+  TL_LEGION_FILL,
+  TL_LEGION_PARTITION,
+  TL_LEGION_INSTANCE,
+} TlLegionKind;
+
+/* Anything that has a start and a stop. There can be tens of millions, so it is kept small. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 stop_ns;
+  guint64 key;       /* its finish event; of a call, its host's; of a wait, what it waits for */
+  guint64 name;      /* a number in the table of names for its kind; of a box, its size */
+  guint32 operation; /* an index, or TL_NONE; of a wait, its host item */
+  guint32 place;     /* or TL_NONE */
+  guint32 origin;    /* an index, or TL_NONE */
+  guint8 kind;
+  guint8 has_waits;
+  guint8 is_repeat; /* a copy, again on another channel */
+} TlLegionItem;
+
+/* What led up to an item; kept apart because calls and the profiler's own work have none. */
+typedef struct
+{
+  gint64 create_ns;
+  gint64 ready_ns;
+  guint64 creator;
+} TlLegionOrigin;
+
+typedef struct
+{
+  guint64 id;
+  guint32 parent; /* these four are TL_NONE where unknown */
+  guint32 task;   /* its item */
+  guint32 task_id;
+  guint32 kind;
+  guint64 provenance;
+  guint32 context; /* made on demand; TL_ROOT until then */
+  guint32 notes;   /* likewise, plus one */
+} TlLegionOperation;
+
+/* One field of a copy or fill. */
+typedef struct
+{
+  guint64 source_memory;
+  guint64 target_memory;
+  guint64 source_instance;
+  guint64 target_instance;
+  guint32 item;
+  guint32 field;
+  guint32 n_hops;
+  gboolean is_indirect;
+} TlLegionLeg;
+
+typedef enum
+{
+  TL_LEGION_PROCESSOR,
+  TL_LEGION_DEVICE,
+  TL_LEGION_MEMORY,
+  TL_LEGION_COPIES,
+  TL_LEGION_GATHERS,
+  TL_LEGION_SCATTERS,
+  TL_LEGION_FILLS,
+  TL_LEGION_PARTITIONS
+} TlLegionPlaceKind;
+
+/* A row. Channels are named by their memories, with 0 for a side that has none. */
+typedef struct
+{
+  TlLegionPlaceKind kind;
+  guint64 id;
+  guint64 target;
+  guint64 hardware; /* the kind of processor or memory */
+  guint64 capacity_bytes;
+  gboolean is_described;
+  guint32 track; /* TL_NONE until needed */
+  TlLanePacker *packer;
+  GArray *open_hosts;
+} TlLegionPlace;
+
+typedef enum
+{
+  TL_LEGION_TASK_NAMES,
+  TL_LEGION_VARIANT_NAMES, /* by task and variant */
+  TL_LEGION_META_NAMES,
+  TL_LEGION_MAPPER_CALL_NAMES,
+  TL_LEGION_RUNTIME_CALL_NAMES,
+  TL_LEGION_OPERATION_NAMES,
+  TL_LEGION_MAPPER_NAMES,
+  TL_LEGION_PROVENANCES,
+  TL_LEGION_BACKTRACES,
+  TL_LEGION_FIELD_NAMES, /* by field space and field */
+  TL_LEGION_FIELD_SPACE_NAMES,
+  TL_LEGION_SPACE_NAMES,
+  TL_LEGION_PARTITION_NAMES,
+  TL_LEGION_REGION_NAMES, /* by index space and tree */
+  TL_LEGION_BOUNDS,
+  TL_LEGION_N_NAME_TABLES
+} TlLegionNames;
+
+/* Facts about instances, spaces and waits, each a list by subject. */
+typedef enum
+{
+  TL_LEGION_REGION,       /* instance: index space, and field space with tree */
+  TL_LEGION_FIELD,        /* instance: field space, field */
+  TL_LEGION_DIMENSION,    /* instance: position, kind */
+  TL_LEGION_USER,         /* instance: operation id, access mode */
+  TL_LEGION_PARTITION_OF, /* index space: partition */
+  TL_LEGION_SPACE_OF,     /* partition: index space */
+  TL_LEGION_POINTS,       /* index space: how many, whether sparse */
+  TL_LEGION_BACKTRACE,    /* wait event: backtrace, the waiting span's event */
+  TL_LEGION_CRITICAL,     /* item: the event that it needed */
+  TL_LEGION_OLD_INSTANCE, /* hash of operation and id: memory, size */
+  TL_LEGION_N_FACT_KINDS
+} TlLegionFactKind;
+
+typedef struct
+{
+  guint64 first;
+  guint64 second;
+  guint32 previous; /* about the same subject, or TL_NONE */
+} TlLegionFact;
+
+typedef struct _TlLegionEvents TlLegionEvents;
+
+typedef struct
+{
+  const TlInput *input;
+  TlBuilder *builder;
+
+  TlVector items;
+  TlVector origins;
+  TlVector operations;
+  TlIdMap operation_indices;
+  TlVector legs; /* in order of item */
+  GArray *places;
+  TlIdMap place_indices;
+  TlIdMap names[TL_LEGION_N_NAME_TABLES];
+  GPtrArray *strings;
+  TlVector facts;
+  TlIdMap last_facts[TL_LEGION_N_FACT_KINDS];
+  TlLegionEvents *events;
+  GArray *affinities; /* guint64: processor, memory, bandwidth, latency */
+  GArray *latencies;  /* TlLatency between node numbers */
+  TlIdMap latency_indices;
+  GArray *nodes;   /* guint32: those that have a file */
+  guint32 n_nodes; /* of the run, or 0 */
+
+  TlIdMap frames[TL_LEGION_INSTANCE + 1]; /* by name */
+  TlIdMap notes;                          /* by a hash of what they say */
+} TlLegionLog;
+
+static inline TlLegionItem *
+tl_legion_get_item (const TlLegionLog *log, guint32 index)
+{
+  return &tl_vector_at (&log->items, TlLegionItem, index);
+}
+
+static inline TlLegionOperation *
+tl_legion_get_operation (const TlLegionLog *log, guint32 index)
+{
+  return &tl_vector_at (&log->operations, TlLegionOperation, index);
+}
+
+static inline TlLegionPlace *
+tl_legion_get_place (const TlLegionLog *log, guint32 index)
+{
+  return &g_array_index (log->places, TlLegionPlace, index);
+}
+
+static inline gboolean
+tl_legion_is_call (const TlLegionItem *item)
+{
+  return item->kind >= TL_LEGION_MAPPER_CALL && item->kind <= TL_LEGION_APPLICATION_CALL;
+}
+
+/* Of a processor or memory. */
+static inline guint32
+tl_legion_get_node (guint64 id)
+{
+  return (id >> 40) & 0xFFFF;
+}
+
+static inline guint64
+tl_legion_mix (guint64 hash, guint64 value)
+{
+  hash = (hash ^ (hash >> 31)) * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
+  return (hash ^ (hash >> 29)) + value;
+}
+
+/* Marks the builder as failed if memory runs out. */
+static inline void
+tl_legion_remember (TlLegionLog *log, TlIdMap *map, guint64 key, guint32 id)
+{
+  if (!tl_id_map_insert (map, key, id))
+    tl_builder_fail (log->builder);
+}
+
+/* tl-legion-collect.c */
+gboolean tl_legion_collect (TlLegionLog *log, TlSource *source, GError **error);
+const char *tl_legion_get_name (const TlLegionLog *log, TlLegionNames table, guint64 key);
+
+/* The newest fact about a subject, and the one before another; NULL at the end. */
+const TlLegionFact *tl_legion_get_fact (const TlLegionLog *log,
+                                        TlLegionFactKind kind,
+                                        guint64 subject);
+const TlLegionFact *tl_legion_get_earlier_fact (const TlLegionLog *log, const TlLegionFact *fact);
+
+/* tl-legion-machine.c */
+guint32 tl_legion_find_place (TlLegionLog *log, TlLegionPlaceKind kind, guint64 id, guint64 target);
+guint32 tl_legion_add_node (TlLegionLog *log, guint32 node);
+guint32 tl_legion_get_track (TlLegionLog *log, guint32 place);
+void tl_legion_route_copies (TlLegionLog *log);
+void tl_legion_describe_machine (TlLegionLog *log);
+
+/* tl-legion-names.c */
+guint32 tl_legion_get_frame (TlLegionLog *log, const TlLegionItem *item);
+
+/* The context of an item that no other calls. */
+guint32 tl_legion_get_context (TlLegionLog *log, guint32 index);
+const char *tl_legion_get_operation_name (const TlLegionLog *log,
+                                          const TlLegionOperation *operation);
+
+/* tl-legion-events.c */
+TlLegionEvents *tl_legion_events_new (TlBuilder *builder);
+void tl_legion_events_free (TlLegionEvents *self);
+gboolean tl_legion_events_are_recorded (const TlLegionEvents *self);
+
+/* `event` fires at `time_ns` at the earliest, and if that is the last thing, because of `maker`. */
+void tl_legion_events_define (TlLegionEvents *self,
+                              guint64 event,
+                              guint64 maker,
+                              gint64 time_ns,
+                              gboolean needs_only_one);
+void tl_legion_events_add_input (TlLegionEvents *self, guint64 event, guint64 input);
+
+/* The key of the item that an event waited for last, or 0 if unknown, and when it fired. */
+guint64 tl_legion_events_find_cause (TlLegionEvents *self, guint64 event, gint64 *time_ns);
+
+/* tl-legion-timeline.c, tl-legion-instances.c and tl-legion-details.c */
+gboolean tl_legion_lay_out (TlLegionLog *log, GCancellable *cancellable, GError **error);
+void tl_legion_add_heap (TlLegionLog *log);
+guint32 tl_legion_describe_instance (TlLegionLog *log, const TlLegionItem *item);
+char *tl_legion_dup_field_name (const TlLegionLog *log, guint64 instance, guint32 field);
+
+/* Adds an item's row and links. `caller` is an item or TL_NONE. */
+void tl_legion_add_details (TlLegionLog *log, guint32 index, guint32 lane, guint32 caller);

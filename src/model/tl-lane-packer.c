@@ -1,0 +1,180 @@
+#include "tl-lane-packer.h"
+
+#include "tl-sort.h"
+
+typedef struct
+{
+  TlSeriesWriter *intervals;
+  TlSeriesWriter *waits;
+  TlSeriesWriter *ready;
+  gint64 wait_end_ns;
+} Lane;
+
+struct _TlLanePacker
+{
+  TlBuilder *builder;
+  guint32 track;
+  TlSeriesKind kind;
+  GArray *lanes;
+
+  /* A tournament tree: leaf n_leaves + i is when lane i is free, and a parent is the earlier child.
+   */
+  gint64 *free_ns;
+  gsize n_leaves;
+
+  TlVector busy; /* TlSortEntry: begin and end */
+};
+
+static void
+grow_tree (TlLanePacker *self)
+{
+  gsize n_leaves = MAX (self->n_leaves * 2, 2);
+  gint64 *free_ns = g_new (gint64, 2 * n_leaves);
+
+  for (gsize i = 0; i < n_leaves; i++)
+    free_ns[n_leaves + i] = i < self->n_leaves ? self->free_ns[self->n_leaves + i] : G_MININT64;
+  for (gsize node = n_leaves; --node > 0;)
+    free_ns[node] = MIN (free_ns[2 * node], free_ns[2 * node + 1]);
+
+  g_free (self->free_ns);
+  self->free_ns = free_ns;
+  self->n_leaves = n_leaves;
+}
+
+/* The last leaf is never used, so the search always ends. */
+static inline gsize
+find_free_leaf (const TlLanePacker *self, gsize node, gint64 time_ns)
+{
+  while (self->free_ns[node] > time_ns)
+    {
+      while (node % 2 == 1)
+        node /= 2;
+      node++;
+    }
+
+  while (node < self->n_leaves)
+    node = 2 * node + (self->free_ns[2 * node] > time_ns);
+  return node;
+}
+
+TlLanePacker *
+tl_lane_packer_new (TlBuilder *builder, guint32 track, TlSeriesKind kind)
+{
+  TlLanePacker *self = g_new (TlLanePacker, 1);
+
+  *self = (TlLanePacker){ .builder = builder,
+                          .track = track,
+                          .kind = kind,
+                          .lanes = g_array_new (FALSE, FALSE, sizeof (Lane)) };
+  grow_tree (self);
+  return self;
+}
+
+void
+tl_lane_packer_free (TlLanePacker *self)
+{
+  g_array_unref (self->lanes);
+  g_free (self->free_ns);
+  tl_vector_clear (&self->busy);
+  g_free (self);
+}
+
+guint32
+tl_lane_packer_add (TlLanePacker *self,
+                    gint64 begin_ns,
+                    gint64 end_ns,
+                    guint32 context,
+                    guint32 least_lane)
+{
+  gsize node = find_free_leaf (self, self->n_leaves + MIN (least_lane, self->lanes->len), begin_ns);
+  guint32 lane = (guint32) (node - self->n_leaves);
+
+  for (self->free_ns[node] = end_ns; (node /= 2) > 0;)
+    {
+      gint64 earliest_ns = MIN (self->free_ns[2 * node], self->free_ns[2 * node + 1]);
+
+      if (self->free_ns[node] == earliest_ns)
+        break;
+      self->free_ns[node] = earliest_ns;
+    }
+
+  if (G_UNLIKELY (lane == self->lanes->len))
+    {
+      g_array_append_vals (
+          self->lanes,
+          &(Lane){ tl_builder_add_series (self->builder, self->kind, self->track, lane, NULL), NULL,
+                   NULL, TL_TIME_MIN },
+          1);
+      if (self->lanes->len == self->n_leaves)
+        grow_tree (self);
+    }
+
+  tl_series_writer_append (g_array_index (self->lanes, Lane, lane).intervals, begin_ns,
+                           end_ns - begin_ns, context);
+  return lane;
+}
+
+void
+tl_lane_packer_add_wait (TlLanePacker *self,
+                         guint32 index,
+                         gint64 begin_ns,
+                         gint64 ready_ns,
+                         gint64 end_ns,
+                         guint32 context)
+{
+  Lane *lane = &g_array_index (self->lanes, Lane, index);
+
+  begin_ns = MAX (begin_ns, lane->wait_end_ns);
+  if (end_ns <= begin_ns)
+    return;
+
+  if (lane->waits == NULL)
+    {
+      lane->waits =
+          tl_builder_add_series (self->builder, TL_SERIES_WAITS, self->track, index, NULL);
+      lane->ready =
+          tl_builder_add_series (self->builder, TL_SERIES_READY, self->track, index, NULL);
+    }
+
+  ready_ns = CLAMP (ready_ns, begin_ns, end_ns);
+  lane->wait_end_ns = end_ns;
+  tl_series_writer_append (lane->waits, begin_ns, end_ns - begin_ns, context);
+  tl_series_writer_append (lane->ready, ready_ns, end_ns - ready_ns, TL_ROOT);
+}
+
+void
+tl_lane_packer_add_busy (TlLanePacker *self, gint64 begin_ns, gint64 end_ns)
+{
+  TlSortEntry *entry;
+
+  if (end_ns <= begin_ns)
+    return;
+
+  entry = tl_vector_push (&self->busy, TlSortEntry);
+  if (entry != NULL)
+    *entry = (TlSortEntry){ begin_ns, end_ns };
+  else
+    tl_builder_fail (self->builder);
+}
+
+void
+tl_lane_packer_finish (TlLanePacker *self)
+{
+  const TlSortEntry *busy = self->busy.data;
+  TlSeriesWriter *writer =
+      tl_builder_add_series (self->builder, TL_SERIES_BUSY, self->track, 0, NULL);
+
+  if (!tl_sort (self->busy.data, self->busy.length, NULL, NULL))
+    tl_builder_fail (self->builder);
+
+  for (gsize i = 0; i < self->busy.length;)
+    {
+      TlSortEntry run = busy[i];
+
+      for (i++; i < self->busy.length && busy[i].key <= run.value; i++)
+        run.value = MAX (run.value, busy[i].value);
+      tl_series_writer_append (writer, run.key, MAX (run.value - run.key, 0), TL_ROOT);
+    }
+
+  tl_vector_clear (&self->busy);
+}

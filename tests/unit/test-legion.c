@@ -1,0 +1,272 @@
+/* The counts for real logs are those that legion_prof gives. */
+
+#include "tl-details.h"
+#include "tl-test.h"
+
+#define MIX_26 "data/samples/tasks/prof_1.gz"
+#define MIX_24 "tests/data/legion-mix-24.06"
+#define CIRCUIT_22 "tests/data/legion-circuit-2node-22.09"
+#define CRASHED "tests/data/legion-crashed-24.06"
+
+typedef struct
+{
+  const char *path;
+  guint n_records;
+  guint counts[9];   /* in the order of `groups` */
+  gint64 fill_bytes; /* or -1 where the oracle gives none */
+} Case;
+
+static const char *const groups[] = {
+  "Task",     "Meta-task", "Mapper call", "Runtime call", "Application call",
+  "Profiler", "Copy",      "Fill",        "Partition"
+};
+
+static const Case cases[] = {
+  { MIX_26, 9670, { 30, 1752, 103, 374, 28, 16, 53, 20, 225 }, 245632 },
+  { MIX_24, 3740, { 41, 369, 124, 351, 42, 684, 28, 20, 213 }, 294912 },
+  { CIRCUIT_22, 11069, { 49, 3668, 190, 0, 0, 4143, TL_NONE, 35, 253 }, -1 },
+};
+
+/* Returns the TlFocus of every span and box whose function has that group or name. */
+static GArray *
+find_items (TlTrace *trace, const char *group_or_name)
+{
+  static const TlSeriesKind kinds[] = { TL_SERIES_LANE, TL_SERIES_BOXES };
+  GArray *found = g_array_new (FALSE, FALSE, sizeof (TlFocus));
+
+  for (guint kind = 0; kind < G_N_ELEMENTS (kinds); kind++)
+    {
+      gsize n_lanes;
+      const TlSeries *lanes = tl_trace_get_series (trace, kinds[kind], TL_NONE, &n_lanes);
+
+      for (gsize i = 0; i < n_lanes; i++)
+        for (guint64 row = 0; row < tl_series_get_length (&lanes[i]); row++)
+          {
+            TlFocus focus = tl_focus_make (&lanes[i], tl_series_get (&lanes[i], row));
+            const TlFunction *function = tl_trace_get_context_function (trace, focus.context);
+
+            if (g_strcmp0 (function->group, group_or_name) == 0
+                || g_str_equal (function->name, group_or_name))
+              g_array_append_val (found, focus);
+          }
+    }
+
+  return found;
+}
+
+static guint
+count_items (TlTrace *trace, const char *group_or_name)
+{
+  g_autoptr (GArray) items = find_items (trace, group_or_name);
+
+  return items->len;
+}
+
+static const TlDetail *
+find_detail (const GArray *details, const char *key)
+{
+  for (guint i = 0; i < details->len; i++)
+    if (g_str_has_prefix (g_array_index (details, TlDetail, i).key, key))
+      return &g_array_index (details, TlDetail, i);
+  return NULL;
+}
+
+static gint64
+sum_fills (TlTrace *trace)
+{
+  g_autoptr (GArray) fills = find_items (trace, "Fill");
+  const TlColumn *items = tl_trace_get_items (trace);
+  gint64 sum_bytes = 0;
+
+  for (guint64 row = 0; row < items->n_rows; row++)
+    for (guint i = 0; i < fills->len; i++)
+      if (tl_column_get (items, row, TL_ITEM_TRACK) == g_array_index (fills, TlFocus, i).track
+          && tl_column_get (items, row, TL_ITEM_BEGIN_NS)
+                 == g_array_index (fills, TlFocus, i).begin_ns)
+        sum_bytes += tl_column_get (items, row, TL_ITEM_SIZE_BYTES);
+  return sum_bytes;
+}
+
+static void
+count_line (const char *line, gpointer n_lines)
+{
+  *(guint *) n_lines += !g_str_has_prefix (line, "file ");
+}
+
+static guint
+count_records (const char *path)
+{
+  g_autoptr (TlFound) found = tl_locate ((const char *const[]){ path, NULL }, NULL);
+  guint n_lines = 0;
+  g_autoptr (TlTrace) trace =
+      tl_trace_dump (found->inputs->pdata[0], count_line, &n_lines, NULL, NULL);
+
+  g_assert_nonnull (trace);
+  return n_lines;
+}
+
+static void
+test_real (gconstpointer data)
+{
+  const Case *test = data;
+  g_autoptr (TlTrace) trace = tl_test_load (tl_test_source (test->path));
+
+  g_assert_true (tl_trace_is_complete (trace));
+  g_assert_cmpuint (count_records (tl_test_source (test->path)), ==, test->n_records);
+  for (guint i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (test->counts[i] != TL_NONE)
+      g_assert_cmpuint (count_items (trace, groups[i]), ==, test->counts[i]);
+  if (test->fill_bytes >= 0)
+    g_assert_cmpint (sum_fills (trace), ==, test->fill_bytes);
+}
+
+static void
+test_crashed (void)
+{
+  g_autoptr (TlTrace) trace = tl_test_load (tl_test_source (CRASHED));
+
+  g_assert_false (tl_trace_is_complete (trace));
+  g_assert_cmpuint (tl_test_count_warnings (trace, "cut off"), ==, 1);
+  g_assert_cmpuint (count_records (tl_test_source (CRASHED)), ==, 3245);
+}
+
+/* A cause cannot start after what it explains has ended, on one node's clock. */
+static void
+test_links (void)
+{
+  g_autoptr (TlTrace) trace = tl_test_load (tl_test_source (MIX_26));
+  g_autoptr (GArray) tasks = find_items (trace, "smooth [cpu]");
+
+  g_assert_cmpuint (tasks->len, ==, 8);
+  for (guint i = 0; i < tasks->len; i++)
+    {
+      const TlFocus *task = &g_array_index (tasks, TlFocus, i);
+      g_autoptr (GArray) details = tl_details_new (trace, task);
+      const TlDetail *parent = find_detail (details, "Launched by"),
+                     *critical = find_detail (details, "Critical predecessor");
+
+      g_assert_nonnull (find_detail (details, "Deferred"));
+      g_assert_nonnull (find_detail (details, "Delayed"));
+      g_assert_cmpstr (tl_trace_get_context_function (trace, parent->target.context)->name, ==,
+                       "main");
+      g_assert_true (critical->is_link);
+      if (tl_trace_get_process (trace, critical->target.track)
+          == tl_trace_get_process (trace, task->track))
+        g_assert_cmpint (critical->target.begin_ns, <=, task->begin_ns);
+    }
+}
+
+static void
+test_nodes (void)
+{
+  g_autoptr (TlFound) found =
+      tl_locate ((const char *const[]){ tl_test_source (MIX_26), NULL }, NULL);
+  guint n_tasks = 0, n_copies = 0;
+
+  for (guint node = 0; node < 2; node++)
+    {
+      g_autoptr (TlInput) input =
+          tl_input_new_for_nodes (found->inputs->pdata[0], node == 0 ? "0" : "1-5", NULL);
+      g_autoptr (TlTrace) trace = tl_trace_load (input, NULL, NULL, NULL);
+
+      g_assert_cmpuint (count_items (trace, "Task"), >, 0);
+      n_tasks += count_items (trace, "Task");
+      n_copies += count_items (trace, "Copy");
+    }
+
+  /* A copy between the nodes belongs to both. */
+  g_assert_cmpuint (n_tasks, ==, 30);
+  g_assert_cmpuint (n_copies, >, 53);
+  g_assert_null (tl_input_new_for_nodes (found->inputs->pdata[0], "3-1", NULL));
+}
+
+static void
+test_missing_node (void)
+{
+  g_autoptr (GBytes) bytes = tl_test_read (tl_test_source ("data/samples/tasks/prof_0.gz"));
+  g_autoptr (TlTrace) trace = tl_test_load (
+      tl_test_write ("run0-node0.log", g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes)));
+
+  g_assert_cmpuint (tl_test_count_warnings (trace, "no data for these ranks: 1"), ==, 1);
+  g_assert_cmpuint (count_items (trace, "main"), ==, 1);
+}
+
+/* Each digit of `sizes` is the size of the next value. */
+static void
+put (GByteArray *log, guint id, const char *sizes, const guint64 *values, const char *text)
+{
+  tl_test_put (log, id, 4, FALSE);
+  for (guint i = 0; sizes[i] != '\0'; i++)
+    tl_test_put (log, values[i], (guint) (sizes[i] - '0'), FALSE);
+  if (text != NULL)
+    g_byte_array_append (log, (const guint8 *) text, (guint) strlen (text) + 1);
+}
+
+/* New ids, records, fields, types, sizes and orders, and no gzip. */
+static void
+test_future (void)
+{
+  static const char header[] =
+      "FileType: BinaryLegionProf v: 2040\n"
+      "legion-40.12.0\n"
+      "Weather {id:900, rain:millimetres:3, sky:string:-1}\n"
+      "TaskKind {id:7, priority:signed char:1, task_id:TaskID:2, name:string:-1}\n"
+      "TaskInfo {id:3, stop:timestamp_t:4, start:timestamp_t:6, energy:joules_t:5, "
+      "op_id:UniqueID:8, task_id:TaskID:8, proc_id:ProcID:8}\n"
+      "TaskWaitInfo {id:4, op_id:UniqueID:2, wait_start:timestamp_t:2, wait_ready:timestamp_t:2, "
+      "wait_end:timestamp_t:2}\n"
+      "\n";
+  const guint64 processor = G_GUINT64_CONSTANT (0x1d00000000000001);
+  g_autoptr (GByteArray) log = g_byte_array_new ();
+  g_autoptr (TlTrace) trace = NULL;
+  g_autoptr (TlSummary) summary = NULL;
+  g_autoptr (GArray) tasks = NULL;
+
+  g_byte_array_append (log, (const guint8 *) header, sizeof header - 1);
+  put (log, 900, "3", (guint64[]){ 12 }, "grey");
+  put (log, 3, "465888", (guint64[]){ 9000, 1000, 77, 5, 42, processor }, NULL);
+  put (log, 4, "2222", (guint64[]){ 5, 2000, 4000, 5000 }, NULL);
+  put (log, 3, "465888", (guint64[]){ 9500, 3000, 77, 6, 43, processor }, NULL);
+  put (log, 7, "12", (guint64[]){ 1, 42 }, "<b>late</b> %n");
+  put (log, 7, "12", (guint64[]){ 1, 43 }, "other");
+
+  trace = tl_test_load (tl_test_write ("any.name", log->data, log->len));
+  summary = tl_test_summarize (trace, NULL);
+  tasks = find_items (trace, "Task");
+  g_assert_true (tl_trace_is_complete (trace));
+  tl_test_assert_span (summary, "<b>late</b> %n", 1, 8000, 5000);
+  tl_test_assert_span (summary, "other", 1, 6500, 6500);
+  g_assert_cmpuint (g_array_index (tasks, TlFocus, 0).lane, !=,
+                    g_array_index (tasks, TlFocus, 1).lane);
+}
+
+static void
+test_advice (void)
+{
+  g_autoptr (GError) empty = NULL;
+  g_autoptr (GError) text = NULL;
+
+  g_assert_null (tl_test_try_load (tl_test_write_text ("prof_0.gz", ""), &empty));
+  g_assert_nonnull (strstr (empty->message, "-lg:prof_footprint 0"));
+  g_assert_null (tl_test_try_load (
+      tl_test_write_text ("run.log", "[0 - 7f] 0.1 {2}{legion_prof}: Prof Meta Desc 0\n"), &text));
+  g_assert_nonnull (strstr (text->message, "-lg:prof_logfile"));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_test_add_data_func ("/legion/26.03", &cases[0], test_real);
+  g_test_add_data_func ("/legion/24.06", &cases[1], test_real);
+  g_test_add_data_func ("/legion/22.09", &cases[2], test_real);
+  g_test_add_func ("/legion/crashed", test_crashed);
+  g_test_add_func ("/legion/links", test_links);
+  g_test_add_func ("/legion/nodes", test_nodes);
+  g_test_add_func ("/legion/missing-node", test_missing_node);
+  g_test_add_func ("/legion/future", test_future);
+  g_test_add_func ("/legion/advice", test_advice);
+
+  return g_test_run ();
+}
