@@ -126,11 +126,23 @@ add_value_column (GtkColumnView *view, const TlMetric *metric, const char *side,
   add_column (view, title, VALUE_WIDTH, key);
 }
 
+static gboolean
+has_sources (TlTrace *trace)
+{
+  const TlSymbols *symbols = tl_trace_get_symbols (trace);
+
+  for (guint32 i = 0; i < tl_symbols_get_n_functions (symbols); i++)
+    if (tl_symbols_get_functions (symbols)[i].file != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 void
 tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
 {
   add_column (view, _("Function"), NAME_WIDTH, &(Key){ .metric = TL_NONE });
-  add_column (view, _("Source"), SOURCE_WIDTH, NULL);
+  if (has_sources (trace))
+    add_column (view, _("Source"), SOURCE_WIDTH, NULL);
 
   for (guint id = 0; id < tl_trace_get_n_metrics (trace); id++)
     {
