@@ -20,6 +20,7 @@ glib_floor = build_gui ? '2.74' : '2.68'
 gobject_dep = dependency('gobject-2.0', version: '>= ' + glib_floor, include_type: 'system')
 gio_dep = dependency('gio-2.0', version: '>= ' + glib_floor, include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
+isal_dep = dependency('libisal', required: get_option('isal'), include_type: 'system')
 cairo_dep = dependency('cairo', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
@@ -48,6 +49,10 @@ add_project_arguments(
   ),
   language: 'c',
 )
+
+if isal_dep.found()
+  add_project_arguments('-DHAVE_ISAL', language: 'c')
+endif
 
 subdir('src/model')
 subdir('src/formats')

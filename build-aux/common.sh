@@ -13,6 +13,7 @@ ninja           ninja-build        ninja-build      ninja
 pkg-config      pkgconf            pkgconf          pkgconf
 msgfmt          gettext            gettext          gettext
 pc:zlib         zlib1g-dev         zlib-devel       zlib
+-               libisal-dev        isa-l-devel      isa-l
 pc:libadwaita-1 libadwaita-1-dev   libadwaita-devel libadwaita
 -               librsvg2-common    librsvg2         librsvg
 -               adwaita-icon-theme adwaita-icon-theme adwaita-icon-theme

@@ -1,4 +1,4 @@
-formats_deps = [model_dep, gio_dep, zlib_dep]
+formats_deps = [model_dep, gio_dep, zlib_dep, isal_dep]
 
 formats_lib = static_library('tl-formats',
   'tl-folder.c',
@@ -7,6 +7,7 @@ formats_lib = static_library('tl-formats',
   'tl-loader.c',
   'tl-locate.c',
   'tl-mpi.c',
+  'tl-fast-gzip.c',
   'tl-parts.c',
   'tl-progress.c',
   'tl-registry.c',

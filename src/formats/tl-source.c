@@ -1,5 +1,7 @@
 #include "tl-source.h"
 
+#include "tl-fast-gzip.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
@@ -16,6 +18,8 @@ typedef struct
 {
   z_stream stream;
   gboolean between_members;
+  TlFastGzip *fast;    /* until it gives up */
+  guint64 given_bytes; /* by `fast`; zlib then passes over these */
   guint8 input[BLOCK_BYTES];
 } Inflater;
 
@@ -26,6 +30,7 @@ struct _TlSource
   int fd;
   guint64 file_bytes; /* when it was opened */
   guint64 read_bytes;
+  guint64 counted_bytes; /* as progress */
   TlProgress *progress;
   GCancellable *cancellable;
 
@@ -40,6 +45,14 @@ struct _TlSource
   gsize end;
   guint64 offset;
 };
+
+static void
+count_progress (TlSource *self, guint64 offset)
+{
+  if (offset > self->counted_bytes)
+    tl_progress_advance (self->progress, offset - self->counted_bytes);
+  self->counted_bytes = MAX (self->counted_bytes, offset);
+}
 
 static gssize
 read_file (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
@@ -62,7 +75,7 @@ read_file (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
     }
 
   self->read_bytes += (guint64) n_read;
-  tl_progress_advance (self->progress, (guint64) n_read);
+  count_progress (self, self->read_bytes);
   return n_read;
 }
 
@@ -83,7 +96,7 @@ begin_member (Inflater *inflater)
 }
 
 static gssize
-read_inflated (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
+read_with_zlib (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
 {
   Inflater *inflater = self->inflater;
   z_stream *stream = &inflater->stream;
@@ -129,6 +142,36 @@ read_inflated (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
   return (gssize) (size_bytes - stream->avail_out);
 }
 
+static gssize
+read_inflated (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
+{
+  Inflater *inflater = self->inflater;
+  guint64 offset = 0;
+  gssize n_read;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return -1;
+
+  n_read =
+      inflater->fast != NULL ? tl_fast_gzip_read (inflater->fast, into, size_bytes, &offset) : -1;
+  count_progress (self, offset);
+  if (n_read >= 0)
+    {
+      inflater->given_bytes += (guint64) n_read;
+      return n_read;
+    }
+
+  g_clear_pointer (&inflater->fast, g_free);
+  for (; inflater->given_bytes > 0; inflater->given_bytes -= (guint64) n_read)
+    {
+      n_read = read_with_zlib (self, into, (gsize) MIN (size_bytes, inflater->given_bytes), error);
+      if (n_read <= 0)
+        return n_read;
+    }
+
+  return read_with_zlib (self, into, size_bytes, error);
+}
+
 static gboolean
 make_room (TlSource *self, gsize wanted_bytes, GError **error)
 {
@@ -160,6 +203,7 @@ detect_gzip (TlSource *self, GError **error)
     return TRUE;
 
   self->inflater = g_new0 (Inflater, 1);
+  self->inflater->fast = tl_fast_gzip_new (self->fd);
   return inflateInit2 (&self->inflater->stream, GZIP_WINDOW_BITS) == Z_OK
          || tl_error_no_memory (error);
 }
@@ -199,7 +243,10 @@ void
 tl_source_free (TlSource *self)
 {
   if (self->inflater != NULL)
-    inflateEnd (&self->inflater->stream);
+    {
+      inflateEnd (&self->inflater->stream);
+      g_free (self->inflater->fast);
+    }
   if (self->fd >= 0)
     close (self->fd);
 

@@ -5,7 +5,7 @@
 /* Maps 64-bit keys to 32-bit ids, by linear probing. Readers use it once or twice per event, which
  * GHashTable does not suit: that needs a heap block for each 64-bit key on 32-bit machines, and
  * aborts when memory runs out. All zeros is an empty map. */
-typedef struct
+typedef struct __attribute__ ((packed, aligned (4)))
 {
   guint64 key;
   guint32 id_plus_one;

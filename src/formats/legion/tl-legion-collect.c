@@ -36,6 +36,8 @@ struct _Collector
   const Binding *binding;
   guint32 node; /* the file's, or TL_NONE */
   guint32 first_item;
+  guint64 last_processor; /* a thread's records come together */
+  guint32 last_place;
   TlOddity impossible;
   TlOddity orphans;
   TlOddity early_messages;
@@ -100,8 +102,9 @@ static guint32
 find_operation (Collector *self, guint64 id)
 {
   TlLegionLog *log = self->log;
+  gboolean is_low = id < TL_LEGION_LOW_IDS;
   guint32 index =
-      id != 0 && id != G_MAXUINT64 ? tl_id_map_lookup (&log->operation_indices, id) : TL_NONE;
+      is_low ? log->low_operations[id] - 1 : tl_id_map_lookup (&log->operation_indices, id);
   TlLegionOperation *operation = index == TL_NONE && id != 0 && id != G_MAXUINT64
                                      ? PUSH (self, operations, TlLegionOperation)
                                      : NULL;
@@ -112,8 +115,12 @@ find_operation (Collector *self, guint64 id)
   *operation = (TlLegionOperation){
     .id = id, .parent = TL_NONE, .task = TL_NONE, .task_id = TL_NONE, .kind = TL_NONE
   };
-  tl_legion_remember (log, &log->operation_indices, id, (guint32) log->operations.length - 1);
-  return (guint32) log->operations.length - 1;
+  index = (guint32) log->operations.length - 1;
+  if (is_low)
+    log->low_operations[id] = index + 1;
+  else
+    tl_legion_remember (log, &log->operation_indices, id, index);
+  return index;
 }
 
 static void
@@ -201,10 +208,15 @@ add_work (Collector *self, TlLegionKind kind, const guint64 *values)
 static guint32
 find_processor (Collector *self, TlLegionPlaceKind kind, guint64 id)
 {
+  if (kind == TL_LEGION_PROCESSOR && id == self->last_processor && id != 0)
+    return self->last_place;
+
   set_node (self, tl_legion_get_node (id));
-  return tl_input_wants_node (self->log->input, tl_legion_get_node (id))
-             ? tl_legion_find_place (self->log, kind, id, 0)
-             : TL_NONE;
+  self->last_processor = kind == TL_LEGION_PROCESSOR ? id : 0;
+  self->last_place = tl_input_wants_node (self->log->input, tl_legion_get_node (id))
+                         ? tl_legion_find_place (self->log, kind, id, 0)
+                         : TL_NONE;
+  return self->last_place;
 }
 
 static void
@@ -497,7 +509,8 @@ on_instance_fact (Collector *self, const guint64 *values, guint kind)
 static void
 on_fact (Collector *self, const guint64 *values, guint kind)
 {
-  add_fact (self, kind, values[0], values[1], values[2]);
+  add_fact (self, kind, values[0],
+            kind == TL_LEGION_USER ? find_operation (self, values[1]) : values[1], values[2]);
 }
 
 /* The name is the first field; its key is the second, or the second and third. */
@@ -818,9 +831,8 @@ tl_legion_collect (TlLegionLog *log, TlSource *source, GError **error)
   tl_oddity_report (
       &self.orphans, log->builder, self.file,
       _("A wait or a copied field follows nothing that it could belong to, and was skipped"));
-  tl_oddity_report (
-      &self.early_messages, log->builder, self.file,
-      _("A message arrives before it was sent, so the nodes' clocks differ; they can be aligned"));
+  tl_oddity_report (&self.early_messages, log->builder, self.file,
+                    _("A message arrives before it was sent, so the nodes' clocks differ"));
   return TRUE;
 }
 

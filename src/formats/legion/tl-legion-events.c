@@ -178,12 +178,11 @@ tl_legion_events_find_cause (TlLegionEvents *self, guint64 id, gint64 *time_ns)
   for (visit (self, index); self->stack.length > 0;)
     {
       Event *event = get_event (self, tl_vector_at (&self->stack, guint32, self->stack.length - 1));
-      const Input *input = event->next_to_visit != TL_NONE
-                               ? &tl_vector_at (&self->inputs, Input, event->next_to_visit)
-                               : NULL;
 
-      if (input != NULL)
+      if (event->next_to_visit != TL_NONE)
         {
+          const Input *input = &tl_vector_at (&self->inputs, Input, event->next_to_visit);
+
           event->next_to_visit = input->previous;
           visit (self, input->event);
         }

@@ -77,7 +77,7 @@ describe_dimension (const TlLegionLog *log, const TlLegionFact *fact)
 static char *
 describe_user (const TlLegionLog *log, const TlLegionFact *fact)
 {
-  guint32 index = tl_id_map_lookup (&log->operation_indices, fact->first);
+  guint32 index = (guint32) fact->first;
   const char *name = index != TL_NONE
                          ? tl_legion_get_operation_name (log, tl_legion_get_operation (log, index))
                          : NULL;

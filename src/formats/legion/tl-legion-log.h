@@ -123,7 +123,7 @@ typedef enum
   TL_LEGION_REGION,       /* instance: index space, and field space with tree */
   TL_LEGION_FIELD,        /* instance: field space, field */
   TL_LEGION_DIMENSION,    /* instance: position, kind */
-  TL_LEGION_USER,         /* instance: operation id, access mode */
+  TL_LEGION_USER,         /* instance: operation, access mode */
   TL_LEGION_PARTITION_OF, /* index space: partition */
   TL_LEGION_SPACE_OF,     /* partition: index space */
   TL_LEGION_POINTS,       /* index space: how many, whether sparse */
@@ -140,6 +140,9 @@ typedef struct
   guint32 previous; /* about the same subject, or TL_NONE */
 } TlLegionFact;
 
+/* Operation ids count up from 1, so an array finds most of them. Its unused pages cost nothing. */
+#define TL_LEGION_LOW_IDS (1 << 22)
+
 typedef struct _TlLegionEvents TlLegionEvents;
 
 typedef struct
@@ -150,8 +153,9 @@ typedef struct
   TlVector items;
   TlVector origins;
   TlVector operations;
-  TlIdMap operation_indices;
-  TlVector legs; /* in order of item */
+  guint32 *low_operations;   /* indices plus one, by id */
+  TlIdMap operation_indices; /* for the other ids */
+  TlVector legs;             /* in order of item */
   GArray *places;
   TlIdMap place_indices;
   TlIdMap names[TL_LEGION_N_NAME_TABLES];

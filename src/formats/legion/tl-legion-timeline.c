@@ -7,7 +7,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define PREFETCH_DISTANCE 8
+#define PREFETCH_DISTANCE ((gsize) 8)
 #define ITEMS_BETWEEN_CHECKS 65536
 
 /* A host or call that may get children. Most items are neither, and have none of this. */
@@ -175,7 +175,7 @@ find_parent (const Sweep *self, guint32 host, const TlLegionItem *item)
 }
 
 static void
-add_call (Sweep *self, guint32 index)
+add_call (Sweep *self, guint32 index, gint64 next_start_ns)
 {
   const TlLegionItem *item = tl_legion_get_item (self->log, index);
   guint32 host =
@@ -199,7 +199,7 @@ add_call (Sweep *self, guint32 index)
       get_frame_item (self, frame.parent)->place == item->place ? parent.lane + 1 : 0);
   tl_legion_add_details (self->log, index, frame.lane, get_frame (self, host)->item);
 
-  added = add_frame (self, frame);
+  added = next_start_ns <= item->stop_ns ? add_frame (self, frame) : TL_NONE;
   if (added != TL_NONE)
     get_frame (self, host)->innermost = added;
 }
@@ -289,26 +289,60 @@ list_items (Sweep *self, TlSortEntry *order)
   return n_listed;
 }
 
+/* Returns the items that have a place, in order, or NULL if memory runs out. Only the indices are
+ * kept, since the sweep is when memory use peaks. */
+static guint32 *
+sort_items (Sweep *self, gsize *n_items)
+{
+  g_autofree TlSortEntry *entries = g_try_new (TlSortEntry, self->log->items.length + 1);
+  guint32 *order;
+
+  *n_items = entries != NULL ? list_items (self, entries) : 0;
+  order = entries != NULL && tl_sort (entries, *n_items, compare_equal_starts, self->log)
+              ? g_try_new0 (guint32, *n_items + 2 * PREFETCH_DISTANCE)
+              : NULL;
+  for (gsize i = 0; order != NULL && i < *n_items; i++)
+    order[i] = (guint32) entries[i].value;
+  return order;
+}
+
+/* The sweep visits items, and what they refer to, in no order that the processor could guess.
+ * Unless this is inlined early, GCC finds that it has no effect, and drops it. */
+__attribute__ ((always_inline)) static inline void
+prefetch (const Sweep *self, const guint32 *order)
+{
+  const TlLegionItem *later = tl_legion_get_item (self->log, order[2 * PREFETCH_DISTANCE]);
+  const TlLegionItem *item = tl_legion_get_item (self->log, order[PREFETCH_DISTANCE]);
+
+  __builtin_prefetch (later);
+  __builtin_prefetch (&later->is_repeat);
+  if (item->operation != TL_NONE && item->kind != TL_LEGION_WAIT)
+    __builtin_prefetch (&tl_legion_get_operation (self->log, item->operation)->context);
+  if (item->origin != TL_NONE)
+    __builtin_prefetch (&tl_vector_at (&self->log->origins, TlLegionOrigin, item->origin));
+  if (self->hosts.slots != NULL && item->kind < TL_LEGION_WAIT)
+    __builtin_prefetch (&self->hosts.slots[tl_id_map_home (&self->hosts, item->key)]);
+}
+
 gboolean
 tl_legion_lay_out (TlLegionLog *log, GCancellable *cancellable, GError **error)
 {
-  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, log->items.length + 1);
+
   g_autoptr (GPtrArray) copied = g_ptr_array_new ();
   Sweep self = { .log = log, .copied = copied };
-  gsize n_items = order != NULL ? list_items (&self, order) : 0;
-  gboolean goes_on = (order != NULL && tl_sort (order, n_items, compare_equal_starts, log))
-                     || tl_error_no_memory (error);
+  gsize n_items;
+  g_autofree guint32 *order = sort_items (&self, &n_items);
+  gboolean goes_on = order != NULL || tl_error_no_memory (error);
 
-  for (gsize i = 0; goes_on && i < n_items; i++)
+  for (gsize i = 0; goes_on && order != NULL && i < n_items; i++)
     {
-      guint32 index = (guint32) order[i].value;
+      guint32 index = order[i];
 
-      __builtin_prefetch (tl_legion_get_item (
-          log, (guint32) order[MIN (i + PREFETCH_DISTANCE, n_items - 1)].value));
+      prefetch (&self, order + i);
       if (tl_legion_get_item (log, index)->kind == TL_LEGION_WAIT)
         add_wait (&self, index);
       else if (tl_legion_is_call (tl_legion_get_item (log, index)))
-        add_call (&self, index);
+        add_call (&self, index, tl_legion_get_item (log, order[i + 1])->start_ns);
       else
         add_top_level (&self, index);
 

@@ -147,6 +147,7 @@ clear_log (TlLegionLog *log)
   for (guint i = 0; i < G_N_ELEMENTS (log->frames); i++)
     tl_id_map_clear (&log->frames[i]);
 
+  g_free (log->low_operations);
   g_array_unref (log->places);
   g_array_unref (log->affinities);
   g_array_unref (log->latencies);
@@ -173,6 +174,7 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
   g_auto (TlLegionLog) log = {
     .input = input,
     .builder = builder,
+    .low_operations = g_new0 (guint32, TL_LEGION_LOW_IDS),
     .places = g_array_new (FALSE, FALSE, sizeof (TlLegionPlace)),
     .strings = g_ptr_array_new (),
     .events = tl_legion_events_new (builder),
@@ -191,6 +193,8 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
     g_array_append_val (log.nodes, log.n_nodes);
   tl_warn_of_missing_ranks (builder, input, log.nodes);
 
+  tl_id_map_clear (&log.operation_indices);
+  g_clear_pointer (&log.low_operations, g_free);
   tl_legion_route_copies (&log);
   tl_legion_describe_machine (&log);
   if (!tl_builder_check (builder, error) || !tl_legion_lay_out (&log, load->cancellable, error))
