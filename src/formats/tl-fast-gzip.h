@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-/* Inflates a sound gzip file of one member with ISA-L, about three times as fast as zlib. It gives
+/* Inflates a sound gzip file of one member with ISA-L, nearly twice as fast as zlib. It gives
  * up on anything else, so that what a damaged file shows does not depend on how Traceloom was
  * built. */
 typedef struct _TlFastGzip TlFastGzip;
