@@ -25,6 +25,12 @@ static const Case cases[] = {
   { MIX_26, 9670, { 30, 1752, 103, 374, 28, 16, 53, 20, 225 }, 245632 },
   { MIX_24, 3740, { 41, 369, 124, 351, 42, 684, 28, 20, 213 }, 294912 },
   { CIRCUIT_22, 11069, { 49, 3668, 190, 0, 0, 4143, TL_NONE, 35, 253 }, -1 },
+  { "tests/data/legion-circuit-2node-24.06",
+    11302,
+    { 50, 2616, 247, 493, 0, 3053, 76, 35, 255 },
+    912 },
+  { "tests/data/legion-fibonacci-24.06", 6211, { 247, 1308, 1155, 807, 0, 1555, 0, 0, 0 }, 0 },
+  { "tests/data/legion-ghost-26.03", 3552, { 44, 502, 168, 599, 0, 9, 36, 0, 0 }, 0 },
 };
 
 /* Returns the TlFocus of every span and box whose function has that group or name. */
@@ -261,6 +267,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/legion/26.03", &cases[0], test_real);
   g_test_add_data_func ("/legion/24.06", &cases[1], test_real);
   g_test_add_data_func ("/legion/22.09", &cases[2], test_real);
+  g_test_add_data_func ("/legion/circuit", &cases[3], test_real);
+  g_test_add_data_func ("/legion/fibonacci", &cases[4], test_real);
+  g_test_add_data_func ("/legion/ghost", &cases[5], test_real);
   g_test_add_func ("/legion/crashed", test_crashed);
   g_test_add_func ("/legion/links", test_links);
   g_test_add_func ("/legion/nodes", test_nodes);
