@@ -7,6 +7,8 @@
 #define CELL_WIDTH 8
 #define LEAST_CELL_HEIGHT 7
 #define LEAST_LABEL_SPACING 17
+#define NOTE_HEIGHT 18
+#define NOTE_MARGIN 4
 #define TOP_MARGIN 8
 
 #define TITLE_Y 14
@@ -160,10 +162,29 @@ paint_selection (TlCanvas *canvas, const TlHeatmapScene *scene)
     tl_ruler_paint_selection (canvas, &scene->axis, filter, 0, bottom, 0, bottom);
 }
 
-static void
-paint_use (TlCanvas *canvas, const TlHeatmap *heatmap)
+/* The highest place at the left edge where a note hides no cell; the top if there is none. */
+static int
+find_note_y (const TlHeatmapScene *scene, int width)
 {
+  const TlHeatmap *heatmap = scene->heatmap;
+  int y = NOTE_MARGIN;
+
+  for (guint row = heatmap->n_rows; row-- > 0 && get_row_y (scene, row + 1) < y + NOTE_HEIGHT;)
+    for (guint column = 0; column < heatmap->n_columns
+                           && get_column_x (scene, column) < TL_HEADER_WIDTH + NOTE_MARGIN + width;
+         column++)
+      if (tl_heatmap_get_cell (heatmap, column, row)->n_blocks > 0)
+        y = MAX (y, get_row_y (scene, row));
+
+  return y + NOTE_HEIGHT <= get_bottom (scene->height) ? y : NOTE_MARGIN;
+}
+
+static void
+paint_use (TlCanvas *canvas, const TlHeatmapScene *scene)
+{
+  const TlHeatmap *heatmap = scene->heatmap;
   g_autofree char *text = NULL;
+  int width, y;
 
   if (heatmap->capacity_bytes == 0)
     return;
@@ -172,11 +193,12 @@ paint_use (TlCanvas *canvas, const TlHeatmap *heatmap)
                              tl_format_bytes (heatmap->peak_bytes).text,
                              tl_format_bytes (heatmap->capacity_bytes).text,
                              100 * heatmap->peak_bytes / heatmap->capacity_bytes);
-  tl_canvas_tint (canvas, TL_HEADER_WIDTH + 4, 4,
-                  tl_labels_measure (canvas->labels, TL_FONT_SMALL, text) + 8, 18,
+  width = (int) tl_labels_measure (canvas->labels, TL_FONT_SMALL, text) + 2 * NOTE_MARGIN;
+  y = find_note_y (scene, width);
+  tl_canvas_tint (canvas, TL_HEADER_WIDTH + NOTE_MARGIN, y, width, NOTE_HEIGHT,
                   canvas->theme->background, 0.8);
-  tl_canvas_draw_text (canvas, TL_FONT_SMALL, canvas->theme->text, text, TL_HEADER_WIDTH + 8, 13,
-                       canvas->width);
+  tl_canvas_draw_text (canvas, TL_FONT_SMALL, canvas->theme->text, text,
+                       TL_HEADER_WIDTH + 2 * NOTE_MARGIN, y + NOTE_HEIGHT / 2.0, canvas->width);
 }
 
 static void
@@ -224,7 +246,7 @@ tl_heatmap_paint (TlCanvas *canvas, const TlHeatmapScene *scene)
       paint_legend (canvas, scene);
       paint_cells (canvas, scene);
       paint_selection (canvas, scene);
-      paint_use (canvas, heatmap);
+      paint_use (canvas, scene);
       if (scene->cursor_column < heatmap->n_columns && scene->cursor_row < heatmap->n_rows)
         paint_cursor (canvas, scene);
     }
