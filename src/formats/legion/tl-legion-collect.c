@@ -43,18 +43,6 @@ struct _Collector
   TlOddity early_messages;
 };
 
-#define PUSH(self, vector, Type) ((Type *) push ((self)->log, &(self)->log->vector, sizeof (Type)))
-
-static inline gpointer
-push (TlLegionLog *log, TlVector *vector, gsize element_size)
-{
-  gpointer element = vector->length < G_MAXINT32 ? tl_vector_grow (vector, element_size) : NULL;
-
-  if (G_UNLIKELY (element == NULL))
-    tl_builder_fail (log->builder);
-  return element;
-}
-
 static const char *
 get_text (const Collector *self, guint bound)
 {
@@ -65,62 +53,6 @@ static gboolean
 has_field (const Collector *self, guint bound)
 {
   return self->binding->fields[bound] < self->record->n_fields;
-}
-
-static void
-set_name (Collector *self, TlLegionNames table, guint64 key, const char *name)
-{
-  TlLegionLog *log = self->log;
-
-  if (name == NULL || g_strcmp0 (tl_legion_get_name (log, table, key), name) == 0)
-    return;
-
-  g_ptr_array_add (log->strings,
-                   (gpointer) tl_symbols_intern (tl_builder_get_symbols (log->builder), name));
-  tl_legion_remember (log, &log->names[table], key, log->strings->len - 1);
-}
-
-static void
-add_fact (Collector *self, TlLegionFactKind kind, guint64 subject, guint64 first, guint64 second)
-{
-  TlLegionLog *log = self->log;
-  guint32 previous = tl_id_map_lookup (&log->last_facts[kind], subject);
-  const TlLegionFact *last =
-      previous != TL_NONE ? &tl_vector_at (&log->facts, TlLegionFact, previous) : NULL;
-  TlLegionFact *fact = last == NULL || last->first != first || last->second != second
-                           ? PUSH (self, facts, TlLegionFact)
-                           : NULL;
-
-  if (fact != NULL)
-    {
-      *fact = (TlLegionFact){ first, second, previous };
-      tl_legion_remember (log, &log->last_facts[kind], subject, (guint32) log->facts.length - 1);
-    }
-}
-
-static guint32
-find_operation (Collector *self, guint64 id)
-{
-  TlLegionLog *log = self->log;
-  gboolean is_low = id < TL_LEGION_LOW_IDS;
-  guint32 index =
-      is_low ? log->low_operations[id] - 1 : tl_id_map_lookup (&log->operation_indices, id);
-  TlLegionOperation *operation = index == TL_NONE && id != 0 && id != G_MAXUINT64
-                                     ? PUSH (self, operations, TlLegionOperation)
-                                     : NULL;
-
-  if (operation == NULL)
-    return index;
-
-  *operation = (TlLegionOperation){
-    .id = id, .parent = TL_NONE, .task = TL_NONE, .task_id = TL_NONE, .kind = TL_NONE
-  };
-  index = (guint32) log->operations.length - 1;
-  if (is_low)
-    log->low_operations[id] = index + 1;
-  else
-    tl_legion_remember (log, &log->operation_indices, id, index);
-  return index;
 }
 
 static void
@@ -144,7 +76,7 @@ add_item (Collector *self, TlLegionKind kind, guint64 start_ns, guint64 stop_ns)
       return NULL;
     }
 
-  item = PUSH (self, items, TlLegionItem);
+  item = tl_legion_push (self->log, items, TlLegionItem);
   if (G_LIKELY (item != NULL))
     *item = (TlLegionItem){ .start_ns = (gint64) start_ns,
                             .stop_ns = (gint64) stop_ns,
@@ -162,7 +94,7 @@ add_origin (Collector *self,
             guint64 ready_ns,
             guint64 creator)
 {
-  TlLegionOrigin *origin = PUSH (self, origins, TlLegionOrigin);
+  TlLegionOrigin *origin = tl_legion_push (self->log, origins, TlLegionOrigin);
 
   if (origin != NULL)
     {
@@ -197,10 +129,11 @@ add_work (Collector *self, TlLegionKind kind, const guint64 *values)
 
   /* Events have their top bits set, so where a release has none, an index can stand in. */
   item->key = values[FINISH] != 0 ? values[FINISH] : self->log->items.length;
-  item->operation = find_operation (self, values[OPERATION]);
+  item->operation = tl_legion_find_operation (self->log, values[OPERATION]);
   add_origin (self, item, values[CREATE], values[READY], values[CREATOR]);
   if (has_field (self, CRITICAL))
-    add_fact (self, TL_LEGION_CRITICAL, self->log->items.length - 1, values[CRITICAL], 0);
+    tl_legion_add_fact (self->log, TL_LEGION_CRITICAL, self->log->items.length - 1,
+                        values[CRITICAL], 0);
   return item;
 }
 
@@ -322,7 +255,7 @@ on_call (Collector *self, const guint64 *values, guint kind)
   item->name = kind == TL_LEGION_MAPPER_CALL
                    ? tl_id_pair ((guint32) values[MAPPER], (guint32) values[NAME])
                    : values[NAME];
-  item->operation = find_operation (self, values[OF_OPERATION]);
+  item->operation = tl_legion_find_operation (self->log, values[OF_OPERATION]);
   item->place = place;
 }
 
@@ -357,7 +290,7 @@ on_wait (Collector *self, const guint64 *values, guint host_kind)
     END,
     EVENT
   };
-  guint32 operation = find_operation (self, values[OF_OPERATION]);
+  guint32 operation = tl_legion_find_operation (self->log, values[OF_OPERATION]);
   guint32 host = host_kind == TL_LEGION_META_TASK
                      ? find_owner (self, host_kind, operation, values[KIND], 0)
                  : operation != TL_NONE ? tl_legion_get_operation (self->log, operation)->task
@@ -380,7 +313,7 @@ on_wait (Collector *self, const guint64 *values, guint host_kind)
 static void
 add_leg (Collector *self, const TlLegionLeg *leg)
 {
-  TlLegionLeg *added = PUSH (self, legs, TlLegionLeg);
+  TlLegionLeg *added = tl_legion_push (self->log, legs, TlLegionLeg);
 
   if (added != NULL)
     *added = *leg;
@@ -477,7 +410,7 @@ on_instance (Collector *self, const guint64 *values, guint unused)
   item->key =
       has_field (self, UNIQUE) ? values[UNIQUE] : tl_legion_mix (values[OF_OPERATION], values[ID]);
   item->name = MIN (old != NULL ? old->second : values[SIZE], G_MAXINT64 / 2);
-  item->operation = find_operation (self, values[OF_OPERATION]);
+  item->operation = tl_legion_find_operation (self->log, values[OF_OPERATION]);
   item->place = memory != 0 && tl_input_wants_node (self->log->input, tl_legion_get_node (memory))
                     ? tl_legion_find_place (self->log, TL_LEGION_MEMORY, memory, 0)
                     : TL_NONE;
@@ -498,8 +431,8 @@ on_instance_fact (Collector *self, const guint64 *values, guint kind)
     THIRD
   };
 
-  add_fact (
-      self, kind,
+  tl_legion_add_fact (
+      self->log, kind,
       has_field (self, UNIQUE) ? values[UNIQUE] : tl_legion_mix (values[OF_OPERATION], values[ID]),
       values[FIRST],
       kind == TL_LEGION_REGION ? tl_id_pair ((guint32) values[SECOND], (guint32) values[THIRD])
@@ -509,25 +442,28 @@ on_instance_fact (Collector *self, const guint64 *values, guint kind)
 static void
 on_fact (Collector *self, const guint64 *values, guint kind)
 {
-  add_fact (self, kind, values[0],
-            kind == TL_LEGION_USER ? find_operation (self, values[1]) : values[1], values[2]);
+  tl_legion_add_fact (self->log, kind, values[0],
+                      kind == TL_LEGION_USER ? tl_legion_find_operation (self->log, values[1])
+                                             : values[1],
+                      values[2]);
 }
 
 /* The name is the first field; its key is the second, or the second and third. */
 static void
 on_name (Collector *self, const guint64 *values, guint table)
 {
-  set_name (self, table,
-            self->binding->n_fields > 2 ? tl_id_pair ((guint32) values[1], (guint32) values[2])
-                                        : values[1],
-            get_text (self, 0));
+  tl_legion_set_name (self->log, table,
+                      self->binding->n_fields > 2
+                          ? tl_id_pair ((guint32) values[1], (guint32) values[2])
+                          : values[1],
+                      get_text (self, 0));
 }
 
 static void
 on_task_kind (Collector *self, const guint64 *values, guint unused)
 {
   if (values[2] || tl_legion_get_name (self->log, TL_LEGION_TASK_NAMES, values[1]) == NULL)
-    set_name (self, TL_LEGION_TASK_NAMES, values[1], get_text (self, 0));
+    tl_legion_set_name (self->log, TL_LEGION_TASK_NAMES, values[1], get_text (self, 0));
 }
 
 static void
@@ -547,13 +483,14 @@ on_bounds (Collector *self, const guint64 *values, guint is_rectangle)
       g_string_append_c (text, ']');
     }
 
-  set_name (self, TL_LEGION_BOUNDS, values[0], text->str);
+  tl_legion_set_name (self->log, TL_LEGION_BOUNDS, values[0], text->str);
 }
 
 static void
 on_operation (Collector *self, const guint64 *values, guint unused)
 {
-  guint32 parent = find_operation (self, values[1]), index = find_operation (self, values[0]);
+  guint32 parent = tl_legion_find_operation (self->log, values[1]),
+          index = tl_legion_find_operation (self->log, values[0]);
   TlLegionOperation *operation =
       index != TL_NONE ? tl_legion_get_operation (self->log, index) : NULL;
   const char *provenance = get_text (self, 3);
@@ -571,14 +508,15 @@ on_operation (Collector *self, const guint64 *values, guint unused)
     {
       operation->provenance =
           (guintptr) tl_symbols_intern (tl_builder_get_symbols (self->log->builder), provenance);
-      set_name (self, TL_LEGION_PROVENANCES, operation->provenance, provenance);
+      tl_legion_set_name (self->log, TL_LEGION_PROVENANCES, operation->provenance, provenance);
     }
 }
 
 static void
 on_slice (Collector *self, const guint64 *values, guint unused)
 {
-  guint32 owner = find_operation (self, values[1]), index = find_operation (self, values[0]);
+  guint32 owner = tl_legion_find_operation (self->log, values[1]),
+          index = tl_legion_find_operation (self->log, values[0]);
 
   if (index != TL_NONE && tl_legion_get_operation (self->log, index)->parent == TL_NONE)
     tl_legion_get_operation (self->log, index)->parent = owner;
@@ -834,26 +772,4 @@ tl_legion_collect (TlLegionLog *log, TlSource *source, GError **error)
   tl_oddity_report (&self.early_messages, log->builder, self.file,
                     _("A message arrives before it was sent, so the nodes' clocks differ"));
   return TRUE;
-}
-
-const char *
-tl_legion_get_name (const TlLegionLog *log, TlLegionNames table, guint64 key)
-{
-  guint32 index = tl_id_map_lookup (&log->names[table], key);
-
-  return index != TL_NONE ? g_ptr_array_index (log->strings, index) : NULL;
-}
-
-const TlLegionFact *
-tl_legion_get_fact (const TlLegionLog *log, TlLegionFactKind kind, guint64 subject)
-{
-  return tl_legion_get_earlier_fact (
-      log, &(TlLegionFact){ .previous = tl_id_map_lookup (&log->last_facts[kind], subject) });
-}
-
-const TlLegionFact *
-tl_legion_get_earlier_fact (const TlLegionLog *log, const TlLegionFact *fact)
-{
-  return fact->previous != TL_NONE ? &tl_vector_at (&log->facts, TlLegionFact, fact->previous)
-                                   : NULL;
 }

@@ -219,8 +219,32 @@ tl_legion_remember (TlLegionLog *log, TlIdMap *map, guint64 key, guint32 id)
     tl_builder_fail (log->builder);
 }
 
+static inline gpointer
+tl_legion_grow (TlLegionLog *log, TlVector *vector, gsize element_size)
+{
+  gpointer element = vector->length < G_MAXINT32 ? tl_vector_grow (vector, element_size) : NULL;
+
+  if (G_UNLIKELY (element == NULL))
+    tl_builder_fail (log->builder);
+  return element;
+}
+
+/* Appends to one of the log's vectors; NULL, with the builder failed, if memory runs out. */
+#define tl_legion_push(log, vector, Type)                                                          \
+  ((Type *) tl_legion_grow ((log), &(log)->vector, sizeof (Type)))
+
 /* tl-legion-collect.c */
 gboolean tl_legion_collect (TlLegionLog *log, TlSource *source, GError **error);
+
+/* tl-legion-log.c. An operation is added when first asked for; TL_NONE for an id that names none.
+ */
+guint32 tl_legion_find_operation (TlLegionLog *log, guint64 id);
+void tl_legion_add_fact (TlLegionLog *log,
+                         TlLegionFactKind kind,
+                         guint64 subject,
+                         guint64 first,
+                         guint64 second);
+void tl_legion_set_name (TlLegionLog *log, TlLegionNames table, guint64 key, const char *name);
 const char *tl_legion_get_name (const TlLegionLog *log, TlLegionNames table, guint64 key);
 
 /* The newest fact about a subject, and the one before another; NULL at the end. */
