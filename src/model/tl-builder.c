@@ -189,12 +189,6 @@ tl_builder_add_context (TlBuilder *self, guint32 parent, guint32 frame)
   return tl_context_writer_get_child (&self->contexts, parent, frame);
 }
 
-guint32
-tl_builder_get_n_contexts (TlBuilder *self)
-{
-  return (guint32) self->contexts.nodes.length;
-}
-
 void
 tl_builder_add_metric (TlBuilder *self, const TlMetric *metric)
 {

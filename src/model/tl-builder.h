@@ -68,7 +68,6 @@ TlSymbols *tl_builder_get_symbols (TlBuilder *self);
 
 /* Finds or adds the context that `frame` has under `parent`. */
 guint32 tl_builder_add_context (TlBuilder *self, guint32 parent, guint32 frame);
-guint32 tl_builder_get_n_contexts (TlBuilder *self);
 
 /* The writers that these return belong to the builder. Metrics are identified by name; those of
  * spans and allocations are added without being asked for. */

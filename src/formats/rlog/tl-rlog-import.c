@@ -221,7 +221,7 @@ import_rank (Importer *self, TlRlogRank *rank)
       add_event (self, packer, &events[order[i++].value]);
     else
       {
-        if (j == n_events || order[j].key != order[j - 1].key)
+        if (!ends[order[j].value].is_send && (j == n_events || order[j].key != order[j - 1].key))
           is_beside_post = starts_post (self, events, order + i, n_events - i, order[j].key);
         add_end (self, &ends[order[j++].value], is_beside_post, sent);
       }
