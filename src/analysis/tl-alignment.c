@@ -129,7 +129,7 @@ tl_align_clocks (TlTrace *trace, GCancellable *cancellable, GError **error)
     tl_error_no_memory (error);
   else if (!fits && !g_cancellable_set_error_if_cancelled (cancellable, error))
     g_set_error_literal (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-                         _("No offsets fit all messages, so the clocks stay as recorded"));
+                         _ ("No offsets fit all messages, so the clocks stay as recorded"));
   if (!fits)
     return NULL;
 
@@ -164,7 +164,7 @@ tl_describe_alignment (TlTrace *aligned)
     greatest_ns = MAX (greatest_ns, tl_trace_get_track (aligned, track)->offset_ns);
 
   if (greatest_ns == 0)
-    return g_strdup (_("The clocks agree with all messages already"));
-  return g_strdup_printf (_("Clocks were moved by up to %s"),
-                             tl_format_duration ((double) greatest_ns).text);
+    return g_strdup (_ ("The clocks agree with all messages already"));
+  return g_strdup_printf (_ ("Clocks were moved by up to %s"),
+                          tl_format_duration ((double) greatest_ns).text);
 }

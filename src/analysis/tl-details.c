@@ -6,17 +6,11 @@
 
 #define NO_ROW G_MAXUINT64
 
-static const char
-    *const
-        link_names
-            [TL_N_LINK_KINDS] = {
-              [TL_LINK_CREATOR] = N_("Created by"),
-                                      [TL_LINK_CALLER] = N_("Called in"),
-                                                             [TL_LINK_PARENT] = N_("Launched by"),
-                                                                                    [TL_LINK_CRITICAL] = N_("Critical predecessor"),
-                                                                                                             [TL_LINK_SOURCE] = N_("From"),
-                                                                                                                                    [TL_LINK_DESTINATION] = N_("To"),
-                                                                                                                                    };
+static const char *const link_names[TL_N_LINK_KINDS] = {
+  [TL_LINK_CREATOR] = N_ ("Created by"), [TL_LINK_CALLER] = N_ ("Called in"),
+  [TL_LINK_PARENT] = N_ ("Launched by"), [TL_LINK_CRITICAL] = N_ ("Critical predecessor"),
+  [TL_LINK_SOURCE] = N_ ("From"),        [TL_LINK_DESTINATION] = N_ ("To"),
+};
 
 static void
 clear_detail (gpointer data)
@@ -106,7 +100,7 @@ add_links (GArray *details, TlTrace *trace, guint64 item, gboolean is_wait)
   for (guint64 row = tl_column_search (links, TL_LINK_ITEM, (gint64) item); row < end; row++)
     {
       gint64 kind = tl_column_get (links, row, TL_LINK_KIND);
-      TlDetail detail = { .key = is_wait ? _("Waits for") : _(link_names[kind]) };
+      TlDetail detail = { .key = is_wait ? _ ("Waits for") : _ (link_names[kind]) };
       g_autofree char *track = NULL;
 
       if (is_wait && kind != TL_LINK_CRITICAL)
@@ -118,7 +112,7 @@ add_links (GArray *details, TlTrace *trace, guint64 item, gboolean is_wait)
       detail.value =
           detail.is_link ? g_strdup_printf (
               "%s\n%s", tl_trace_get_context_function (trace, detail.target.context)->label, track)
-                         : g_strdup (_("Not in this trace"));
+                         : g_strdup (_ ("Not in this trace"));
       g_array_append_val (details, detail);
     }
 }
@@ -143,22 +137,23 @@ add_item (GArray *details, TlTrace *trace, guint64 item)
       == TL_TRACK_CHANNEL;
   g_autofree char *operation = g_strdup_printf (
       "%" G_GUINT64_FORMAT, (guint64) tl_column_get (items, item, TL_ITEM_OPERATION));
-  g_autofree char *bandwidth = moves_data && size_bytes > 0 && duration_ns > 0 ? g_strdup_printf (
-      _("%s/s"), tl_format_bytes ((double) size_bytes * 1e9 / (double) duration_ns).text)
-                                                                               : NULL;
+  g_autofree char *bandwidth =
+      moves_data && size_bytes > 0 && duration_ns > 0 ? g_strdup_printf (
+          _ ("%s/s"), tl_format_bytes ((double) size_bytes * 1e9 / (double) duration_ns).text)
+                                                      : NULL;
 
-  add_duration (details, _("Deferred: from creation until ready"),
-                            tl_column_get (items, item, TL_ITEM_DEFERRED_NS));
-  add_duration (details, _("Delayed: from ready until the start"),
-                            tl_column_get (items, item, TL_ITEM_DELAYED_NS));
-  add_text (details, _("Size"),
-                        size_bytes >= 0 ? tl_format_bytes ((double) size_bytes).text : NULL);
-  add_text (details, _("Bandwidth"), bandwidth);
+  add_duration (details, _ ("Deferred: from creation until ready"),
+                tl_column_get (items, item, TL_ITEM_DEFERRED_NS));
+  add_duration (details, _ ("Delayed: from ready until the start"),
+                tl_column_get (items, item, TL_ITEM_DELAYED_NS));
+  add_text (details, _ ("Size"),
+            size_bytes >= 0 ? tl_format_bytes ((double) size_bytes).text : NULL);
+  add_text (details, _ ("Bandwidth"), bandwidth);
   add_links (details, trace, item, FALSE);
   add_notes (details, trace, item, TL_ITEM_NOTES);
   add_notes (details, trace, item, TL_ITEM_OPERATION_NOTES);
-  add_text (details, _("Operation id"),
-                        tl_column_get (items, item, TL_ITEM_OPERATION) != 0 ? operation : NULL);
+  add_text (details, _ ("Operation id"),
+            tl_column_get (items, item, TL_ITEM_OPERATION) != 0 ? operation : NULL);
 }
 
 static void
@@ -172,9 +167,9 @@ add_waits (GArray *details, TlTrace *trace, const TlFocus *focus)
       focus->wait_end_ns > focus->wait_begin_ns ? find_item (trace, focus, TRUE) : NO_ROW;
 
   if (all.n_points > 0)
-    add_duration (details, _("Waiting in all"), all.sum);
+    add_duration (details, _ ("Waiting in all"), all.sum);
   if (focus->wait_end_ns > focus->wait_begin_ns && all.n_points > 1)
-    add_duration (details, _("This wait"), focus->wait_end_ns - focus->wait_begin_ns);
+    add_duration (details, _ ("This wait"), focus->wait_end_ns - focus->wait_begin_ns);
   if (item != NO_ROW)
     add_links (details, trace, item, TRUE);
 }
@@ -196,12 +191,12 @@ tl_details_new (TlTrace *trace, const TlFocus *focus)
       focus->wait_end_ns > focus->wait_begin_ns ? find_item (trace, focus, TRUE) : NO_ROW;
 
   g_array_set_clear_func (details, clear_detail);
-  add_text (details, _("Kind"), function->group);
-  add_text (details, _("Source"), source);
-  add_text (details, _("Track"), track);
-  add_text (details, _("Start"),
-                        tl_format_time (start_ns, duration_ns / 100, start_ns + duration_ns).text);
-  add_duration (details, _("Duration"), duration_ns);
+  add_text (details, _ ("Kind"), function->group);
+  add_text (details, _ ("Source"), source);
+  add_text (details, _ ("Track"), track);
+  add_text (details, _ ("Start"),
+            tl_format_time (start_ns, duration_ns / 100, start_ns + duration_ns).text);
+  add_duration (details, _ ("Duration"), duration_ns);
   add_waits (details, trace, focus);
   if (item != NO_ROW)
     add_item (details, trace, item);

@@ -121,10 +121,10 @@ tl_filter_describe_blocks (const TlFilter *self)
            longest = tl_format_duration ((double) self->end_lifetime_ns);
 
   if (!tl_filter_has_lifetimes (self))
-    return g_strdup_printf (_("Blocks of %s"), sizes);
+    return g_strdup_printf (_ ("Blocks of %s"), sizes);
   if (!tl_filter_has_sizes (self))
-    return g_strdup_printf (_("Blocks that live %s – %s"), shortest.text, longest.text);
-  return g_strdup_printf (_("Blocks of %s that live %s – %s"), sizes, shortest.text, longest.text);
+    return g_strdup_printf (_ ("Blocks that live %s – %s"), shortest.text, longest.text);
+  return g_strdup_printf (_ ("Blocks of %s that live %s – %s"), sizes, shortest.text, longest.text);
 }
 
 char *

@@ -56,8 +56,8 @@ tl_format_duration (double duration_ns)
 TlNumber
 tl_format_bytes (double size_bytes)
 {
-  static const char *const symbols[] = {
-    N_("B"), N_("KiB"), N_("MiB"), N_("GiB"), N_("TiB"), N_("PiB"), N_("EiB") };
+  static const char *const symbols[] = { N_ ("B"),   N_ ("KiB"), N_ ("MiB"), N_ ("GiB"),
+                                         N_ ("TiB"), N_ ("PiB"), N_ ("EiB") };
   guint unit = 0;
 
   for (; fabs (size_bytes) >= 1023.5 && unit + 1 < G_N_ELEMENTS (symbols); unit++)
@@ -65,7 +65,7 @@ tl_format_bytes (double size_bytes)
 
   return format_with_unit (
       size_bytes, unit == 0 || size_bytes == floor (size_bytes) ? 0 : count_decimals (size_bytes),
-      _(symbols[unit]));
+      _ (symbols[unit]));
 }
 
 TlNumber

@@ -27,10 +27,9 @@ static void
 on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   adw_show_about_window (gtk_application_get_active_window (application), "application-name",
-                         _("Traceloom"), "application-icon", TL_APP_ID, "version", TL_VERSION,
-                            "comments",
-                            _("Find where a program’s time and memory went"), "license-type",
-                               GTK_LICENSE_MIT_X11, NULL);
+                         _ ("Traceloom"), "application-icon", TL_APP_ID, "version", TL_VERSION,
+                         "comments", _ ("Find where a program’s time and memory went"),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 static void
@@ -100,10 +99,10 @@ tl_application_class_init (TlApplicationClass *klass)
 static void
 tl_application_init (TlApplication *self)
 {
-  g_set_application_name (_("Traceloom"));
-  g_application_set_option_context_parameter_string (G_APPLICATION (self), _("[PATH…]"));
+  g_set_application_name (_ ("Traceloom"));
+  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[PATH…]"));
   g_application_add_main_option (G_APPLICATION (self), "version", 0, 0, G_OPTION_ARG_NONE,
-                                 _("Print the version and exit"), NULL);
+                                 _ ("Print the version and exit"), NULL);
 }
 
 TlApplication *

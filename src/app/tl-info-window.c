@@ -38,7 +38,7 @@ add_row (GtkListBox *list, const char *key, const char *value)
   if (gtk_list_box_get_row_at_index (list, MOST_ROWS - 1) != NULL)
     {
       key = "…";
-      value = _("The rest is in the output of traceloom-cli dump");
+      value = _ ("The rest is in the output of traceloom-cli dump");
     }
 
   tl_info_list_append (list, key, value, FALSE);
@@ -87,19 +87,19 @@ fill_overview (TlInfoWindow *self)
   for (guint32 track = 0; track < tl_trace_get_n_tracks (trace); track++)
     n_threads += tl_trace_get_track (trace, track)->kind == TL_TRACK_THREAD;
 
-  add_row (self->overview, _("Format"), tl_trace_get_format_title (trace));
+  add_row (self->overview, _ ("Format"), tl_trace_get_format_title (trace));
   if (tl_trace_has_times (trace))
-    add_row (self->overview, _("Duration"),
-                                tl_format_duration ((double) (tl_trace_get_end_ns (trace)
-                                                              - tl_trace_get_begin_ns (trace)))
-                                    .text);
-  add_count (self->overview, _("Threads"), n_threads);
-  add_count (self->overview, _("Spans"), n_spans);
-  add_count (self->overview, _("Messages"), tl_trace_get_messages (trace)->n_rows);
-  add_count (self->overview, tl_trace_get_heap (trace)->is_sampled
-             ? _("Sampled allocations")
-             : _("Allocations"), tl_trace_get_heap (trace)->n_blocks);
-  add_count (self->overview, _("Calling contexts"), tl_trace_get_n_contexts (trace) - 1);
+    add_row (
+        self->overview, _ ("Duration"),
+        tl_format_duration ((double) (tl_trace_get_end_ns (trace) - tl_trace_get_begin_ns (trace)))
+            .text);
+  add_count (self->overview, _ ("Threads"), n_threads);
+  add_count (self->overview, _ ("Spans"), n_spans);
+  add_count (self->overview, _ ("Messages"), tl_trace_get_messages (trace)->n_rows);
+  add_count (self->overview,
+             tl_trace_get_heap (trace)->is_sampled ? _ ("Sampled allocations") : _ ("Allocations"),
+             tl_trace_get_heap (trace)->n_blocks);
+  add_count (self->overview, _ ("Calling contexts"), tl_trace_get_n_contexts (trace) - 1);
   add_properties (self, self->overview, TL_NONE);
 }
 

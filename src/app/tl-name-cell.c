@@ -78,11 +78,11 @@ create_label (GtkWidget *widget, const TlTreeItem *item, int width)
   dim->start_index = (guint) text->len;
   pango_attr_list_insert (attributes, dim);
   if (item->node.is_inlined)
-    g_string_append_printf (text, "  %s", _("inlined"));
+    g_string_append_printf (text, "  %s", _ ("inlined"));
   if (item->node.depth > LEVELS_INDENTED)
     {
       g_string_append (text, "  ");
-      g_string_append_printf (text, _("level %u"), item->node.depth);
+      g_string_append_printf (text, _ ("level %u"), item->node.depth);
     }
 
   layout = gtk_widget_create_pango_layout (widget, text->str);

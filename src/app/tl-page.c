@@ -78,8 +78,8 @@ update_progress (gpointer user_data)
   double fraction = tl_progress_get_fraction (self->progress, &total_bytes);
   /* Translators: how much of a trace has been read, as in "3 MiB of 20 MiB". */
   g_autofree char *text =
-      g_strdup_printf (_("%s of %s"), tl_format_bytes (fraction * (double) total_bytes).text,
-                          tl_format_bytes ((double) total_bytes).text);
+      g_strdup_printf (_ ("%s of %s"), tl_format_bytes (fraction * (double) total_bytes).text,
+                       tl_format_bytes ((double) total_bytes).text);
 
   gtk_progress_bar_set_fraction (self->progress_bar, fraction);
   gtk_progress_bar_set_text (self->progress_bar, text);
@@ -406,7 +406,7 @@ static void
 tl_page_init (TlPage *self)
 {
   self->cancellable = g_cancellable_new ();
-  self->title = g_strdup (_("Cannot Open"));
+  self->title = g_strdup (_ ("Cannot Open"));
   self->subtitle = g_strdup ("");
 
   self->status = g_strdup ("loading");

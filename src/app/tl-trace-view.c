@@ -186,7 +186,7 @@ show_banner (TlTraceView *self, TlTrace *trace)
                                       "This trace was read with %zu warnings", n_warnings),
                             n_warnings);
   else
-    text = g_strdup (_("This trace is incomplete. What could be read is shown"));
+    text = g_strdup (_ ("This trace is incomplete. What could be read is shown"));
 
   gtk_label_set_text (self->banner_text, text);
   gtk_widget_set_visible (self->banner, n_warnings > 0);

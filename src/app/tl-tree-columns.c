@@ -140,9 +140,9 @@ has_sources (TlTrace *trace)
 void
 tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
 {
-  add_column (view, _("Function"), NAME_WIDTH, &(Key){ .metric = TL_NONE });
+  add_column (view, _ ("Function"), NAME_WIDTH, &(Key){ .metric = TL_NONE });
   if (has_sources (trace))
-    add_column (view, _("Source"), SOURCE_WIDTH, NULL);
+    add_column (view, _ ("Source"), SOURCE_WIDTH, NULL);
 
   for (guint id = 0; id < tl_trace_get_n_metrics (trace); id++)
     {
@@ -151,14 +151,14 @@ tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
 
       if (has_both)
         add_value_column (view, metric,
-                          tl_trace_has_launches (trace)
-                          ? _("with all it launched")
-                          : _("inclusive"), &(Key){ id, FALSE, metric->unit });
+                          tl_trace_has_launches (trace) ? _ ("with all it launched")
+                                                        : _ ("inclusive"),
+                          &(Key){ id, FALSE, metric->unit });
       add_value_column (view, metric,
-                        !has_both ? NULL
-                                  : tl_trace_has_launches (trace)
-                            ? _("own")
-                            : _("exclusive"), &(Key){ id, TRUE, metric->unit });
+                        !has_both                       ? NULL
+                        : tl_trace_has_launches (trace) ? _ ("own")
+                                                        : _ ("exclusive"),
+                        &(Key){ id, TRUE, metric->unit });
     }
 }
 

@@ -156,7 +156,7 @@ describe_totals (TlTreePane *self, const TlTreeRows *rows)
 {
   const TlTotals *totals = tl_call_tree_get_totals (tl_tree_rows_get_tree (rows));
   g_autoptr (GString) text =
-      g_string_new (tl_tree_rows_were_limited (rows) ? _("Too many rows to expand them all") : "");
+      g_string_new (tl_tree_rows_were_limited (rows) ? _ ("Too many rows to expand them all") : "");
 
   for (guint id = 0; id < totals->n_metrics; id++)
     {
@@ -169,7 +169,7 @@ describe_totals (TlTreePane *self, const TlTreeRows *rows)
     }
 
   if (text->len > 0 && tl_trace_get_heap (totals->paths->trace)->is_sampled)
-    g_string_append_printf (text, "  ·  %s", _("estimated from samples"));
+    g_string_append_printf (text, "  ·  %s", _ ("estimated from samples"));
   gtk_label_set_text (self->note, text->str);
 }
 
@@ -186,7 +186,7 @@ on_rows_built (gpointer owner, gpointer rows, const GError *error)
 
   gtk_spinner_stop (self->spinner);
   gtk_label_set_text (self->placeholder,
-                      rows != NULL ? _("Nothing was recorded here") : error->message);
+                      rows != NULL ? _ ("Nothing was recorded here") : error->message);
   gtk_stack_set_visible_child_name (self->stack, has_rows ? "rows" : "placeholder");
   if (rows == NULL)
     return;

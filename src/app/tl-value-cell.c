@@ -62,7 +62,7 @@ tl_value_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   color.alpha *= 0.8F;
   /* Translators: a percentage. xgettext:c-format */
-  g_snprintf (percentage, sizeof percentage, _("%.*f%%"), self->share < 0.9995, 100 * self->share);
+  g_snprintf (percentage, sizeof percentage, _ ("%.*f%%"), self->share < 0.9995, 100 * self->share);
   snapshot_text (widget, snapshot, percentage, width - 3, &color);
 }
 

@@ -22,8 +22,9 @@ update (TlWindow *self)
 {
   AdwTabPage *tab = self->tabs != NULL ? adw_tab_view_get_selected_page (self->tabs) : NULL;
   TlPage *page = tab != NULL ? TL_PAGE (adw_tab_page_get_child (tab)) : NULL;
-  g_autofree char *title = page != NULL                     ? g_strdup_printf (
-                          "%s – %s", tl_page_get_title (page), _("Traceloom")) : g_strdup (_("Traceloom"));
+  g_autofree char *title =
+      page != NULL ? g_strdup_printf ("%s – %s", tl_page_get_title (page), _ ("Traceloom"))
+                   : g_strdup (_ ("Traceloom"));
   GAction *status = g_action_map_lookup_action (G_ACTION_MAP (self), "status");
 
   if (self->tabs == NULL || status == NULL)
@@ -31,7 +32,7 @@ update (TlWindow *self)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title,
-                              page != NULL ? tl_page_get_title (page) : _("Traceloom"));
+                              page != NULL ? tl_page_get_title (page) : _ ("Traceloom"));
   adw_window_title_set_subtitle (self->title, page != NULL ? tl_page_get_subtitle (page) : "");
   gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "welcome");
   g_simple_action_set_state (
@@ -116,11 +117,10 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer user_data)
     return;
 
   self->chooser = gtk_file_chooser_native_new (
-      wants_folder
-      ? _("Open a Trace’s Folder")
-      : _("Open Any File of a Trace"), GTK_WINDOW (self),
-           wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN,
-           _("_Open"), _("_Cancel"));
+      wants_folder ? _ ("Open a Trace’s Folder") : _ ("Open Any File of a Trace"),
+      GTK_WINDOW (self),
+      wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN,
+      _ ("_Open"), _ ("_Cancel"));
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), !wants_folder);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
   g_signal_connect_object (self->chooser, "response", G_CALLBACK (on_chooser_response), self,
@@ -212,7 +212,7 @@ tl_window_open (TlWindow *self, GFile **files, guint n_files)
     {
       g_autofree char *uri = g_file_get_uri (files[i]);
       g_autofree char *message = g_strdup_printf (
-          _("%s: Only files on this computer can be opened. Copy the trace here first"), uri);
+          _ ("%s: Only files on this computer can be opened. Copy the trace here first"), uri);
 
       if (g_file_peek_path (files[i]) != NULL)
         g_ptr_array_add (paths, (gpointer) g_file_peek_path (files[i]));

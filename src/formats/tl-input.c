@@ -68,7 +68,7 @@ tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error)
     if (!parse_range (ranges[i], narrowed->nodes))
       {
         g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                             _("Give nodes as numbers and ranges, such as 0,2-5"));
+                             _ ("Give nodes as numbers and ranges, such as 0,2-5"));
         return NULL;
       }
 
@@ -76,7 +76,7 @@ tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error)
     return g_steal_pointer (&narrowed);
 
   g_set_error_literal (error, TL_ERROR, TL_ERROR_UNSUPPORTED,
-                       _("This trace is of one process, so there are no nodes to choose from"));
+                       _ ("This trace is of one process, so there are no nodes to choose from"));
   tl_prefix_error_with_path (error, self->path);
   return NULL;
 }
@@ -125,5 +125,5 @@ tl_input_dup_title (const TlInput *self)
 const char *
 tl_input_get_format_title (const TlInput *self)
 {
-  return _(self->format->title);
+  return _ (self->format->title);
 }

@@ -52,7 +52,7 @@ run_reader (TlInput *input, TlLoad *load, GError **error)
     {
       g_clear_object (&trace);
       g_set_error_literal (&failure, TL_ERROR, TL_ERROR_INCOMPLETE,
-                           _("The trace has none of the chosen nodes"));
+                           _ ("The trace has none of the chosen nodes"));
       tl_prefix_error_with_path (&failure, input->path);
     }
 

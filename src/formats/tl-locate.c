@@ -32,7 +32,7 @@ dup_format_titles (void)
   GString *titles = g_string_new (NULL);
 
   for (guint i = 0; tl_formats[i] != NULL; i++)
-    g_string_append_printf (titles, "%s%s", i > 0 ? ", " : "", _(tl_formats[i]->title));
+    g_string_append_printf (titles, "%s%s", i > 0 ? ", " : "", _ (tl_formats[i]->title));
   return g_string_free (titles, FALSE);
 }
 
@@ -74,11 +74,11 @@ probe_file (Search *search, const char *path, gboolean in_scan, GError **error)
   if (probe.head_bytes == 0)
     return tl_source_fail (
         source, error, TL_ERROR_INCOMPLETE,
-        _("The file is empty. The program may have ended before its profiler wrote anything"));
+        _ ("The file is empty. The program may have ended before its profiler wrote anything"));
 
   titles = dup_format_titles ();
   return tl_source_fail (source, error, TL_ERROR_NOT_A_TRACE,
-                         _("This is not a trace in a format that Traceloom reads (%s)"), titles);
+                         _ ("This is not a trace in a format that Traceloom reads (%s)"), titles);
 }
 
 static void
@@ -139,7 +139,7 @@ search_folder (Search *search, const char *path, GError **error)
 
   titles = dup_format_titles ();
   g_set_error (error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
-               _("This folder holds no trace in a format that Traceloom reads (%s)"), titles);
+               _ ("This folder holds no trace in a format that Traceloom reads (%s)"), titles);
   tl_prefix_error_with_path (error, path);
   return FALSE;
 }

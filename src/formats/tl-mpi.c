@@ -38,7 +38,7 @@ tl_mpi_get_role (const char *name)
 guint32
 tl_mpi_add_rank (TlBuilder *builder, guint32 rank)
 {
-  g_autofree char *name = g_strdup_printf (_("Rank %u"), rank);
+  g_autofree char *name = g_strdup_printf (_ ("Rank %u"), rank);
 
   return tl_builder_add_track (builder, TL_NONE, TL_TRACK_PROCESS, rank, name);
 }

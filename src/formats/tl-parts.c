@@ -194,6 +194,6 @@ tl_warn_of_missing_ranks (TlBuilder *builder, const TlInput *input, GArray *rank
   if (n_gaps > MOST_GAPS_LISTED)
     g_string_append (gaps, ", …");
 
-  message = g_strdup_printf (_("There is no data for these ranks: %s"), gaps->str);
+  message = g_strdup_printf (_ ("There is no data for these ranks: %s"), gaps->str);
   tl_builder_warn (builder, NULL, TL_NO_OFFSET, message);
 }

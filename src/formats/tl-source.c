@@ -70,7 +70,7 @@ read_file (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
     {
       tl_source_fail (self, error, TL_ERROR_UNREADABLE, "%s",
                       n_read < 0 ? g_strerror (errno)
-                                 : _("The file became shorter while it was being read"));
+                                 : _ ("The file became shorter while it was being read"));
       return -1;
     }
 
@@ -134,9 +134,9 @@ read_with_zlib (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
       if (status == Z_STREAM_END)
         inflater->between_members = TRUE;
       else if (status == Z_BUF_ERROR)
-        self->damage = _("The gzip stream is cut off");
+        self->damage = _ ("The gzip stream is cut off");
       else if (status != Z_OK)
-        self->damage = _("The gzip stream is corrupt; what came before the fault is shown");
+        self->damage = _ ("The gzip stream is corrupt; what came before the fault is shown");
     }
 
   return (gssize) (size_bytes - stream->avail_out);
@@ -231,7 +231,7 @@ tl_source_open (const char *path, TlProgress *progress, GCancellable *cancellabl
 
   if (!S_ISREG (status.st_mode))
     {
-      tl_source_fail (self, error, TL_ERROR_UNREADABLE, _("This is not a regular file"));
+      tl_source_fail (self, error, TL_ERROR_UNREADABLE, _ ("This is not a regular file"));
       return NULL;
     }
 
@@ -311,8 +311,8 @@ tl_source_read_line (TlSource *self, char **line, GError **error)
     {
       if (length > TL_LONGEST_LINE_BYTES)
         return tl_source_fail (self, error, TL_ERROR_LIMIT,
-                               _("The line at byte %llu is longer than the limit of 16 MiB"),
-                                  (unsigned long long) self->offset);
+                               _ ("The line at byte %llu is longer than the limit of 16 MiB"),
+                               (unsigned long long) self->offset);
 
       bytes = tl_source_peek (self, length + 1, &available, error);
       if (bytes == NULL)

@@ -80,24 +80,20 @@ prepend_derived_metrics (TlTraceData *data)
     TlMetric metric;
   } derived[] = {
     { has_spans,
-      { "time",
-        has_waits ? _("Running")
-                  : _("Time"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_TIME, TL_METRIC_AUXILIARY } },
-      { has_waits,
-        { "waiting", _("Waiting"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_WAITING,
-                        TL_METRIC_AUXILIARY } },
-        { has_spans,
-          { "calls", _("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
-                        TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY } },
-          { has_heap,
-            { "allocated bytes", _("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 } },
-            { data->heap.has_lifetimes,
-              { "live bytes at peak", _("Live at Peak"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_PEAK,
-                                         0 } },
-              { data->heap.has_lifetimes,
-                { "live bytes at end", _("Live at End"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_END,
-                                          0 } },
-            };
+      { "time", has_waits ? _ ("Running") : _ ("Time"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_TIME,
+        TL_METRIC_AUXILIARY } },
+    { has_waits,
+      { "waiting", _ ("Waiting"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_WAITING,
+        TL_METRIC_AUXILIARY } },
+    { has_spans,
+      { "calls", _ ("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
+        TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY } },
+    { has_heap, { "allocated bytes", _ ("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 } },
+    { data->heap.has_lifetimes,
+      { "live bytes at peak", _ ("Live at Peak"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_PEAK, 0 } },
+    { data->heap.has_lifetimes,
+      { "live bytes at end", _ ("Live at End"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_END, 0 } },
+  };
   guint n_derived = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (derived); i++)

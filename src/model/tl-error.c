@@ -8,6 +8,6 @@ gboolean
 tl_error_no_memory (GError **error)
 {
   g_set_error_literal (error, TL_ERROR, TL_ERROR_NO_MEMORY,
-                       _("There is not enough memory for this trace"));
+                       _ ("There is not enough memory for this trace"));
   return FALSE;
 }

@@ -142,9 +142,9 @@ tl_builder_match_messages (TlBuilder *self)
   self->data->messages = write_messages (self->store, pairs, n_pairs + n_given);
 
   warn_unmatched (self, n_sends - n_pairs,
-                  _("A send has no matching receive, so it has no arrow"));
+                  _ ("A send has no matching receive, so it has no arrow"));
   warn_unmatched (self, n_endpoints - n_sends - n_pairs,
-                  _("A receive has no matching send, so it has no arrow"));
+                  _ ("A receive has no matching send, so it has no arrow"));
   tl_vector_clear (&self->endpoints);
   tl_vector_clear (&self->pairs);
 }

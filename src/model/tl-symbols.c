@@ -53,7 +53,7 @@ TlSymbols *
 tl_symbols_new (void)
 {
   TlSymbols *self = g_new0 (TlSymbols, 1);
-  TlFunction root = { .name = "", .label = _("(no call path)"), .role = TL_ROLE_RUNTIME };
+  TlFunction root = { .name = "", .label = _ ("(no call path)"), .role = TL_ROLE_RUNTIME };
 
   self->strings = g_string_chunk_new (4096);
   self->functions = g_array_new (FALSE, FALSE, sizeof (TlFunction));

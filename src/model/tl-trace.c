@@ -419,7 +419,7 @@ tl_warning_to_string (const TlWarning *self)
   else if (count > 1)
     g_string_append_printf (text, ngettext (" (%llu time)", " (%llu times)", count), count);
   else if (offset != TL_NO_OFFSET)
-    g_string_append_printf (text, _(" (at byte %llu)"), offset);
+    g_string_append_printf (text, _ (" (at byte %llu)"), offset);
 
   return g_string_free (text, FALSE);
 }

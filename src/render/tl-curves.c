@@ -85,10 +85,10 @@ paint_counter (const Plot *plot, const TlRow *row)
 
   if (row->n_curves > TL_MOST_CURVES)
     /* Translators: a counter's least and greatest value, and how many of its curves are drawn. */
-    return g_strdup_printf (_("%s to %s (%u of %u tracks)"), min.text, max.text, TL_MOST_CURVES,
-                               row->n_curves);
+    return g_strdup_printf (_ ("%s to %s (%u of %u tracks)"), min.text, max.text, TL_MOST_CURVES,
+                            row->n_curves);
   /* Translators: a counter's least and greatest value. */
-  return row->min_value < row->max_value ? g_strdup_printf (_("%s to %s"), min.text, max.text)
+  return row->min_value < row->max_value ? g_strdup_printf (_ ("%s to %s"), min.text, max.text)
                                          : g_strdup (max.text);
 }
 
@@ -109,7 +109,7 @@ paint_live_heap (const Plot *plot, const TlHeap *heap)
     }
 
   return g_strdup_printf (
-      _("peak %s"), tl_format_bytes ((double) heap->peak_weight * heap->bytes_per_weight).text);
+      _ ("peak %s"), tl_format_bytes ((double) heap->peak_weight * heap->bytes_per_weight).text);
 }
 
 static char *
@@ -143,7 +143,9 @@ paint_rate (Plot *plot, const TlTimelineScene *scene)
     }
 
   /* Translators: %s is a size, such as "3 MiB". */
-  return g_strdup_printf (_("up to %s/s"), tl_format_bytes (plot->max_value * 1e9 / (double) (end_ns - begin_ns)).text);
+  return g_strdup_printf (
+      _ ("up to %s/s"),
+      tl_format_bytes (plot->max_value * 1e9 / (double) (end_ns - begin_ns)).text);
 }
 
 double

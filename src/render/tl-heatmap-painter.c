@@ -111,12 +111,12 @@ paint_legend (TlCanvas *canvas, const TlHeatmapScene *scene)
   int height = MIN (get_bottom (scene->height) - 10 - LEGEND_TOP, 240);
   int n_steps = CLAMP (height / 40, 1, 4);
 
-  tl_canvas_draw_text (canvas, TL_FONT_BOLD, theme->text, _("Allocated"), LEGEND_X, TITLE_Y, 130);
+  tl_canvas_draw_text (canvas, TL_FONT_BOLD, theme->text, _ ("Allocated"), LEGEND_X, TITLE_Y, 130);
   if (heatmap->most_bytes <= 0 || height < 16)
     return;
 
-  tl_canvas_draw_text (canvas, TL_FONT_SMALL, theme->dim_text,
-                       _("in each cell"), LEGEND_X, TITLE_Y + 16, 130);
+  tl_canvas_draw_text (canvas, TL_FONT_SMALL, theme->dim_text, _ ("in each cell"), LEGEND_X,
+                       TITLE_Y + 16, 130);
   for (int i = 0; i < height; i++)
     tl_canvas_fill (canvas, LEGEND_X, LEGEND_TOP + i, LEGEND_WIDTH, 1,
                     theme->heat[(height - 1 - i) * (TL_N_HEAT_COLORS - 1) / (height - 1)]);
@@ -189,10 +189,10 @@ paint_use (TlCanvas *canvas, const TlHeatmapScene *scene)
   if (heatmap->capacity_bytes == 0)
     return;
 
-  text = g_strdup_printf (_("At most %s in use, of %s (%.2g%%)"),
-                             tl_format_bytes (heatmap->peak_bytes).text,
-                             tl_format_bytes (heatmap->capacity_bytes).text,
-                             100 * heatmap->peak_bytes / heatmap->capacity_bytes);
+  text = g_strdup_printf (_ ("At most %s in use, of %s (%.2g%%)"),
+                          tl_format_bytes (heatmap->peak_bytes).text,
+                          tl_format_bytes (heatmap->capacity_bytes).text,
+                          100 * heatmap->peak_bytes / heatmap->capacity_bytes);
   width = (int) tl_labels_measure (canvas->labels, TL_FONT_SMALL, text) + 2 * NOTE_MARGIN;
   y = find_note_y (scene, width);
   tl_canvas_tint (canvas, TL_HEADER_WIDTH + NOTE_MARGIN, y, width, NOTE_HEIGHT,
@@ -254,9 +254,9 @@ tl_heatmap_paint (TlCanvas *canvas, const TlHeatmapScene *scene)
   tl_ruler_paint (canvas, &scene->axis, scene->filter, bottom);
   tl_canvas_draw_text_before (canvas, TL_FONT_SMALL, theme->dim_text,
                               heatmap != NULL && heatmap->by == TL_BY_LIFETIME
-                              ? _("Lifetime ↑   Time →")
-                              : _("Block size ↑   Time →"), TL_HEADER_WIDTH - 9,
-                                   bottom + TL_RULER_HEIGHT / 2.0);
+                                  ? _ ("Lifetime ↑   Time →")
+                                  : _ ("Block size ↑   Time →"),
+                              TL_HEADER_WIDTH - 9, bottom + TL_RULER_HEIGHT / 2.0);
 }
 
 gboolean
@@ -286,7 +286,7 @@ tl_heatmap_describe (const TlHeatmapScene *scene, guint column, guint row)
   GString *text = g_string_new (NULL);
 
   if (cell->n_blocks == 0)
-    g_string_append (text, _("No allocations"));
+    g_string_append (text, _ ("No allocations"));
   else if (tl_trace_get_heap (scene->trace)->is_sampled)
     g_string_append_printf (text,
                             ngettext ("About %s allocated, judging by %s sampled block",

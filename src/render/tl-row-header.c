@@ -52,7 +52,7 @@ paint_waiting (TlCanvas *canvas, const TlWaiting *waiting, const TlRow *row, int
                   theme->waiting);
 
   /* Translators: the time that a rank spends in communication; keep it short. */
-  text = g_strdup_printf (_("waits %s"), tl_format_duration (waiting_ns).text);
+  text = g_strdup_printf (_ ("waits %s"), tl_format_duration (waiting_ns).text);
   return tl_canvas_draw_text_before (canvas, is_longest ? TL_FONT_BOLD : TL_FONT_SMALL,
                                      is_longest ? theme->text : theme->dim_text, text, RIGHT,
                                      y + LINE_HEIGHT / 2.0 - 1)

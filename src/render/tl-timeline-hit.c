@@ -82,21 +82,21 @@ describe_message (const Probe *self, guint64 message)
   gint64 send_ns = tl_column_get (messages, message, TL_MESSAGE_SEND_NS);
   double flight_ns = (double) (tl_column_get (messages, message, TL_MESSAGE_RECEIVE_NS) - send_ns);
 
-  add_line (self, _("Message from %s to %s"), sender, receiver);
-  add_line (self, _("%s, tag %lld"),
-                     tl_format_value ((double) tl_column_get (messages, message, TL_MESSAGE_SIZE),
-                                      tl_trace_get_message_unit (trace))
-                         .text,
-                     (long long) tl_column_get (messages, message, TL_MESSAGE_TAG));
+  add_line (self, _ ("Message from %s to %s"), sender, receiver);
+  add_line (self, _ ("%s, tag %lld"),
+            tl_format_value ((double) tl_column_get (messages, message, TL_MESSAGE_SIZE),
+                             tl_trace_get_message_unit (trace))
+                .text,
+            (long long) tl_column_get (messages, message, TL_MESSAGE_TAG));
   if (tl_column_get (messages, message, TL_MESSAGE_FLAGS) & TL_MESSAGE_POSTED)
-    add_line (self, _("Sent at %s; the arrow ends where the receive was posted"),
-                       format_time (self, send_ns).text);
+    add_line (self, _ ("Sent at %s; the arrow ends where the receive was posted"),
+              format_time (self, send_ns).text);
   else if (flight_ns >= 0)
-    add_line (self, _("Sent at %s, received %s later"), format_time (self, send_ns).text,
-                       tl_format_duration (flight_ns).text);
+    add_line (self, _ ("Sent at %s, received %s later"), format_time (self, send_ns).text,
+              tl_format_duration (flight_ns).text);
   else
-    add_line (self, _("Sent at %s, received %s earlier by the receiver's clock"),
-                       format_time (self, send_ns).text, tl_format_duration (-flight_ns).text);
+    add_line (self, _ ("Sent at %s, received %s earlier by the receiver's clock"),
+              format_time (self, send_ns).text, tl_format_duration (-flight_ns).text);
 }
 
 static gboolean
@@ -187,18 +187,18 @@ hit_span (const Probe *self, guint strip, TlHit *hit)
   hit->kind = TL_HIT_SPAN;
   hit->focus = tl_focus_make (lane, span);
   describe_context (self, span.context);
-  add_line (self, _("Lasts %s, from %s"), tl_format_duration ((double) span.value).text,
-                     format_time (self, span.time_ns).text);
+  add_line (self, _ ("Lasts %s, from %s"), tl_format_duration ((double) span.value).text,
+            format_time (self, span.time_ns).text);
   if (!find_wait (self, lane, TL_SERIES_WAITS, &wait))
     return;
 
   hit->focus.wait_begin_ns = wait.time_ns;
   hit->focus.wait_end_ns = wait.time_ns + wait.value;
   if (find_wait (self, lane, TL_SERIES_READY, &ready))
-    add_line (self, _("Ready to go on here, for %s"),
-                       tl_format_duration ((double) ready.value).text);
+    add_line (self, _ ("Ready to go on here, for %s"),
+              tl_format_duration ((double) ready.value).text);
   else
-    add_line (self, _("Waits here, for %s"), tl_format_duration ((double) wait.value).text);
+    add_line (self, _ ("Waits here, for %s"), tl_format_duration ((double) wait.value).text);
 }
 
 static void
@@ -210,10 +210,10 @@ hit_utilisation (const Probe *self)
   double share = shares[CLAMP ((int) self->x - TL_HEADER_WIDTH, 0, width - 1)];
 
   if (full_bytes > 0)
-    add_line (self, _("%s in use at %s"), tl_format_bytes (share * full_bytes).text,
-                       format_time (self, self->time_ns).text);
+    add_line (self, _ ("%s in use at %s"), tl_format_bytes (share * full_bytes).text,
+              format_time (self, self->time_ns).text);
   else
-    add_line (self, _("%.0f%% busy at %s"), 100 * share, format_time (self, self->time_ns).text);
+    add_line (self, _ ("%.0f%% busy at %s"), 100 * share, format_time (self, self->time_ns).text);
 }
 
 static void
@@ -236,10 +236,10 @@ hit_birth (const Probe *self, guint strip)
                 : tl_context_get_ancestor (contexts, innermost, strip + 1);
   describe_context (self, context);
   if (context == innermost)
-    add_line (self, _("Allocates at %s"), format_time (self, self->time_ns).text);
+    add_line (self, _ ("Allocates at %s"), format_time (self, self->time_ns).text);
   else
-    add_line (self, _("Allocates at %s, through %s"), format_time (self, self->time_ns).text,
-                       tl_trace_get_context_function (trace, innermost)->label);
+    add_line (self, _ ("Allocates at %s, through %s"), format_time (self, self->time_ns).text,
+              tl_trace_get_context_function (trace, innermost)->label);
 }
 
 static gboolean
@@ -257,8 +257,8 @@ hit_counter (const Probe *self)
   guint n_listed = 0;
 
   /* Translators: a counter's name and a time. */
-  add_line (self, _("%s at %s"), self->row->curves[0]->name,
-                     format_time (self, self->time_ns).text);
+  add_line (self, _ ("%s at %s"), self->row->curves[0]->name,
+            format_time (self, self->time_ns).text);
 
   for (guint i = 0; i < self->row->n_curves && n_listed <= MOST_READINGS_LISTED; i++)
     {
@@ -285,19 +285,19 @@ hit_heap (const Probe *self)
   if (self->row->kind == TL_ROW_LIVE_HEAP)
     {
       read_curve (&heap->live, self->time_ns, &value);
-      add_line (self, _("%s live at %s"), tl_format_bytes (value * heap->bytes_per_weight).text,
-                         format_time (self, self->time_ns).text);
+      add_line (self, _ ("%s live at %s"), tl_format_bytes (value * heap->bytes_per_weight).text,
+                format_time (self, self->time_ns).text);
     }
   else
     {
       value = tl_rate_get_bar (self->scene, self->time_ns, &begin_ns, &end_ns);
-      add_line (self, _("%s/s allocated at %s"),
-                         tl_format_bytes (value * 1e9 / (double) (end_ns - begin_ns)).text,
-                         format_time (self, self->time_ns).text);
+      add_line (self, _ ("%s/s allocated at %s"),
+                tl_format_bytes (value * 1e9 / (double) (end_ns - begin_ns)).text,
+                format_time (self, self->time_ns).text);
     }
 
   if (heap->is_sampled)
-    add_line (self, _("Estimated from samples"));
+    add_line (self, _ ("Estimated from samples"));
 }
 
 static TlHitKind
@@ -309,7 +309,7 @@ hit_header (const Probe *self, int y_in_row)
   if (row->fold == TL_FOLD_PARTLY_OPEN
       && y_in_row >= row->height - TL_ROW_PADDING - TL_STRIP_HEIGHT)
     {
-      add_line (self, _("The last line shows what runs in these. Click to show them all"));
+      add_line (self, _ ("The last line shows what runs in these. Click to show them all"));
       return TL_HIT_MORE_LEVELS;
     }
 
@@ -319,10 +319,10 @@ hit_header (const Probe *self, int y_in_row)
     return TL_HIT_EXPANDER;
 
   if (row->track != TL_NONE && waiting != NULL && waiting->track_ns[row->track] > 0)
-    add_line (self, _("Spends %s in calls that send, receive or synchronise"),
-                       tl_format_duration (waiting->track_ns[row->track]).text);
+    add_line (self, _ ("Spends %s in calls that send, receive or synchronise"),
+              tl_format_duration (waiting->track_ns[row->track]).text);
   if (row->track != TL_NONE)
-    add_line (self, _("Click to count only this track; Ctrl+click to add it"));
+    add_line (self, _ ("Click to count only this track; Ctrl+click to add it"));
   return TL_HIT_HEADER;
 }
 

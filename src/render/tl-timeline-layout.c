@@ -120,12 +120,12 @@ add_births (TlTimelineLayout *self, guint32 track, guint indent, gboolean with_s
 
   for (gsize i = 0; i < n_series; i++)
     {
-      TlRow row = make_row (TL_ROW_SITES, track, _("Allocation sites"), indent, TL_NONE);
+      TlRow row = make_row (TL_ROW_SITES, track, _ ("Allocation sites"), indent, TL_NONE);
 
       add_strips (self, &row, &births[i], 1);
       if (with_stacks && tl_trace_get_max_depth (self->trace) > 1)
         {
-          row = make_row (TL_ROW_STACKS, track, _("Allocating call paths"), indent, TL_NONE);
+          row = make_row (TL_ROW_STACKS, track, _ ("Allocating call paths"), indent, TL_NONE);
           add_strips (self, &row, &births[i], tl_trace_get_max_depth (self->trace));
         }
     }
@@ -269,7 +269,7 @@ add_counters (TlTimelineLayout *self)
   if (self->counters->len == 0)
     return;
 
-  row = make_row (TL_ROW_HEADING, TL_NONE, _("Counters"), 0, TL_NONE);
+  row = make_row (TL_ROW_HEADING, TL_NONE, _ ("Counters"), 0, TL_NONE);
   row.fold = get_fold (self, &row, TL_FOLD_OPEN);
   add_row (self, &row);
 
@@ -285,7 +285,7 @@ add_heap (TlTimelineLayout *self)
 
   if (heap->has_lifetimes)
     {
-      row = make_row (TL_ROW_LIVE_HEAP, 0, _("Live heap"), 0, TL_NONE);
+      row = make_row (TL_ROW_LIVE_HEAP, 0, _ ("Live heap"), 0, TL_NONE);
       row.height = LIVE_HEAP_HEIGHT;
       row.max_value = (double) heap->peak_weight;
       add_row (self, &row);
@@ -293,7 +293,7 @@ add_heap (TlTimelineLayout *self)
 
   if (heap->n_blocks > 0)
     {
-      row = make_row (TL_ROW_ALLOCATION_RATE, 0, _("Allocation rate"), 0, TL_NONE);
+      row = make_row (TL_ROW_ALLOCATION_RATE, 0, _ ("Allocation rate"), 0, TL_NONE);
       row.height = CURVE_HEIGHT;
       add_row (self, &row);
     }
@@ -355,7 +355,7 @@ rebuild (TlTimelineLayout *self)
   else if (tl_trace_get_track (self->trace, tl_trace_get_first_track (self->trace))->next_sibling
            != TL_NONE)
     {
-      TlRow all = make_row (TL_ROW_UTILISATION, TL_NONE, _("All processors"), 0, TL_NONE);
+      TlRow all = make_row (TL_ROW_UTILISATION, TL_NONE, _ ("All processors"), 0, TL_NONE);
 
       all.height = GROUP_HEIGHT;
       add_row (self, &all);

@@ -81,7 +81,7 @@ paint_thinning (TlCanvas *canvas, guint64 thinning)
 {
   /* Translators: only some message arrows are drawn; %s is a number. */
   g_autofree char *note =
-      g_strdup_printf (_("Showing 1 in %s messages"), tl_format_count ((double) thinning).text);
+      g_strdup_printf (_ ("Showing 1 in %s messages"), tl_format_count ((double) thinning).text);
 
   tl_canvas_draw_text (canvas, TL_FONT_SMALL, canvas->theme->dim_text, note, 8,
                        TL_RULER_HEIGHT / 2.0, TL_HEADER_WIDTH - 16);

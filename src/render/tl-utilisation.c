@@ -106,9 +106,9 @@ static char *
 describe_use (double peak_bytes, double capacity_bytes)
 {
   if (capacity_bytes <= 0)
-    return g_strdup_printf (_("peak %s"), tl_format_bytes (peak_bytes).text);
-  return g_strdup_printf (_("peak %s of %s"), tl_format_bytes (peak_bytes).text,
-                             tl_format_bytes (capacity_bytes).text);
+    return g_strdup_printf (_ ("peak %s"), tl_format_bytes (peak_bytes).text);
+  return g_strdup_printf (_ ("peak %s of %s"), tl_format_bytes (peak_bytes).text,
+                          tl_format_bytes (capacity_bytes).text);
 }
 
 double
@@ -148,7 +148,7 @@ tl_utilisation_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRo
                           tl_color_mix (canvas->theme->background, color, 0.5));
 
   note = sum.peak_bytes > 0 ? describe_use (sum.peak_bytes, sum.capacity_bytes)
-                            : g_strdup_printf (_("%.0f%% busy"), 100 * mean);
+                            : g_strdup_printf (_ ("%.0f%% busy"), 100 * mean);
   if (sum.peak_bytes > 0)
     tl_canvas_draw_text (canvas, TL_FONT_SMALL, canvas->theme->text, note, TL_HEADER_WIDTH + 6,
                          y + 11, scene->axis.width);

@@ -471,7 +471,7 @@ on_bounds (Collector *self, const guint64 *values, guint is_rectangle)
 {
   guint field = self->binding->fields[2];
   gsize max_dim = has_field (self, 2) ? self->record->fields[field].size_bytes / 16 : 0;
-  g_autoptr (GString) text = g_string_new (values[1] == 0 ? _("empty") : "");
+  g_autoptr (GString) text = g_string_new (values[1] == 0 ? _ ("empty") : "");
   gint64 low, high;
 
   for (gsize i = 0; i < values[1] && tl_legion_record_get_coordinate (self->record, field, i, &low);
@@ -557,9 +557,9 @@ on_machine (Collector *self, const guint64 *values, guint unused)
 
   set_node (self, values[0] & 0xFFFF);
   self->log->n_nodes = (guint32) MIN (values[1], G_MAXUINT16 + 1);
-  describe_node (self, _("Host"), get_text (self, 2));
-  describe_node (self, _("Process id"), process);
-  describe_node (self, _("Profile version"), version);
+  describe_node (self, _ ("Host"), get_text (self, 2));
+  describe_node (self, _ ("Process id"), process);
+  describe_node (self, _ ("Profile version"), version);
 }
 
 static void
@@ -570,7 +570,7 @@ on_clock (Collector *self, const guint64 *values, guint is_zero)
                               ? g_date_time_format_iso8601 (zero)
                               : g_strdup_printf ("%" G_GINT64_FORMAT " ns", (gint64) values[0]);
 
-  describe_node (self, is_zero ? _("Started") : _("Clock drift, not applied"), text);
+  describe_node (self, is_zero ? _ ("Started") : _ ("Clock drift, not applied"), text);
 }
 
 static void
@@ -584,10 +584,10 @@ on_configuration (Collector *self, const guint64 *values, guint unused)
       g_string_append_printf (modes, "%s%s", modes->len > 0 ? ", " : "",
                               self->record->fields[i].name);
 
-  describe_node (self, _("Debugging and checking modes"),
-                          modes->len > 0 ? modes->str : _("none"));
+  describe_node (self, _ ("Debugging and checking modes"),
+                 modes->len > 0 ? modes->str : _ ("none"));
   message = g_strdup_printf (
-      _("Legion ran with debugging or checking on (%s), so times are inflated"), modes->str);
+      _ ("Legion ran with debugging or checking on (%s), so times are inflated"), modes->str);
   if (modes->len > 0)
     tl_builder_warn (self->log->builder, NULL, TL_NO_OFFSET, message);
 }
@@ -732,7 +732,7 @@ collect_record (TlLegionRecord *record, gpointer user_data)
   if (G_UNLIKELY (binding == NULL))
     {
       g_autofree char *message = g_strdup_printf (
-          _("Records of the kind %s are not shown; traceloom-cli dump prints them"), record->name);
+          _ ("Records of the kind %s are not shown; traceloom-cli dump prints them"), record->name);
 
       binding = record->user_data = bind (record);
       if (binding->meaning == NULL && !is_known_to_add_nothing (record->name))
@@ -763,13 +763,13 @@ tl_legion_collect (TlLegionLog *log, TlSource *source, GError **error)
   if (!tl_legion_decode (source, log->builder, collect_record, &self, &version, error))
     return FALSE;
 
-  describe_node (&self, _("Log version"), version);
+  describe_node (&self, _ ("Log version"), version);
   tl_oddity_report (&self.impossible, log->builder, self.file,
-                    _("A record has impossible times, and was skipped"));
+                    _ ("A record has impossible times, and was skipped"));
   tl_oddity_report (
       &self.orphans, log->builder, self.file,
-      _("A wait or a copied field follows nothing that it could belong to, and was skipped"));
+      _ ("A wait or a copied field follows nothing that it could belong to, and was skipped"));
   tl_oddity_report (&self.early_messages, log->builder, self.file,
-                    _("A message arrives before it was sent, so the nodes' clocks differ"));
+                    _ ("A message arrives before it was sent, so the nodes' clocks differ"));
   return TRUE;
 }

@@ -115,11 +115,13 @@ refuse (TlSource *source, const char *first_line, GError **error)
 {
   if (first_line == NULL)
     return tl_source_fail (source, error, TL_ERROR_INCOMPLETE,
-                           _("The log is empty. Legion writes it at shutdown, so the run probably crashed; with “-lg:prof_footprint 0” it writes as it goes"));
+                           _ ("The log is empty. Legion writes it at shutdown, so the run probably "
+                              "crashed; with “-lg:prof_footprint 0” it writes as it goes"));
 
   return tl_source_fail (
       source, error, TL_ERROR_UNSUPPORTED,
-      _("This is not Legion's binary log; its text log cannot be read. Record with “-lg:prof N -lg:prof_logfile prof_%%.gz”, without “-lg:serializer ascii”"));
+      _ ("This is not Legion's binary log; its text log cannot be read. Record with “-lg:prof N "
+         "-lg:prof_logfile prof_%%.gz”, without “-lg:serializer ascii”"));
 }
 
 static gboolean
@@ -142,7 +144,7 @@ read_header (Decoder *self, TlSource *source, GString *version, GError **error)
         return FALSE;
       if (line == NULL || tl_source_line_was_cut (source))
         return tl_source_fail (source, error, TL_ERROR_INCOMPLETE,
-                               _("The log ends inside its header, so nothing can be read"));
+                               _ ("The log ends inside its header, so nothing can be read"));
 
       /* The second line may be the release, and that may be empty. */
       if (number == 2 && strstr (line, " {id:") == NULL)
@@ -289,11 +291,11 @@ read_records (Decoder *self,
         return TRUE;
 
       if (outcome == UNKNOWN_ID)
-        fault = _("A record's id is not in the header, so the rest cannot be read");
+        fault = _ ("A record's id is not in the header, so the rest cannot be read");
       else if (tl_source_get_offset (source) == offset && available < wanted)
-        fault = _("The file ends inside a record");
+        fault = _ ("The file ends inside a record");
       else if (wanted > LONGEST_RECORD_BYTES)
-        fault = _("A record is longer than the limit of 16 MiB, so the rest is not read");
+        fault = _ ("A record is longer than the limit of 16 MiB, so the rest is not read");
       wanted = 2 * (available - (gsize) (tl_source_get_offset (source) - offset)) + 1;
     }
 

@@ -45,7 +45,8 @@ describe_operation (TlLegionLog *log, TlLegionOperation *operation)
           + (tl_id_map_lookup (&log->notes, key) != TL_NONE
                  ? tl_id_map_lookup (&log->notes, key)
                  : add_shared_notes (log, key,
-                                     (const char *const[]){ _("Operation"), name, _("Provenance"), provenance, NULL }));
+                                     (const char *const[]){ _ ("Operation"), name, _ ("Provenance"),
+                                                            provenance, NULL }));
     }
 
   return operation->notes - 1;
@@ -60,7 +61,7 @@ describe_text (TlLegionLog *log, const char *label, const char *text)
 
   return notes != TL_NONE
              ? notes
-             : add_shared_notes (log, key, (const char *const[]){ _(label), text, NULL });
+             : add_shared_notes (log, key, (const char *const[]){ _ (label), text, NULL });
 }
 
 static guint32
@@ -71,8 +72,8 @@ describe_wait (TlLegionLog *log, const TlLegionItem *wait)
   for (guint i = 0; fact != NULL && i < MOST_BACKTRACES_SEARCHED;
        i++, fact = tl_legion_get_earlier_fact (log, fact))
     if (fact->second == tl_legion_get_item (log, wait->operation)->key)
-      return describe_text (log, N_("Backtrace"),
-                                     tl_legion_get_name (log, TL_LEGION_BACKTRACES, fact->first));
+      return describe_text (log, N_ ("Backtrace"),
+                            tl_legion_get_name (log, TL_LEGION_BACKTRACES, fact->first));
   return 0;
 }
 
@@ -125,7 +126,7 @@ describe_legs (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
   g_string_append (fields, n_legs > MOST_LEGS_LISTED ? ", …" : "");
   hops = legs->n_hops > 0 ? g_strdup_printf ("%u", legs->n_hops) : NULL;
   return add_shared_notes (
-      log, key, (const char *const[]){ _("Fields"), fields->str, _("Hops"), hops, NULL });
+      log, key, (const char *const[]){ _ ("Fields"), fields->str, _ ("Hops"), hops, NULL });
 }
 
 static void
@@ -177,8 +178,8 @@ describe_item (TlLegionLog *log, const TlLegionItem *item)
   switch (item->kind)
     {
     case TL_LEGION_MAPPER_CALL:
-      return describe_text (
-          log, N_("Mapper"), tl_legion_get_name (log, TL_LEGION_MAPPER_NAMES, item->name >> 32));
+      return describe_text (log, N_ ("Mapper"),
+                            tl_legion_get_name (log, TL_LEGION_MAPPER_NAMES, item->name >> 32));
     case TL_LEGION_WAIT:
       return describe_wait (log, item);
     case TL_LEGION_INSTANCE:

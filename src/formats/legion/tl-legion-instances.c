@@ -42,7 +42,7 @@ describe_region (const TlLegionLog *log, const TlLegionFact *fact)
           name == NULL ? tl_legion_get_fact (log, TL_LEGION_PARTITION_OF, space) : NULL;
       const TlLegionFact *parent =
           partition != NULL ? tl_legion_get_fact (log, TL_LEGION_SPACE_OF, partition->first) : NULL;
-      g_autofree char *unnamed = g_strdup_printf (_("Region %u"), (guint) fact->second);
+      g_autofree char *unnamed = g_strdup_printf (_ ("Region %u"), (guint) fact->second);
 
       if (parent == NULL)
         {
@@ -71,7 +71,7 @@ static char *
 describe_dimension (const TlLegionLog *log, const TlLegionFact *fact)
 {
   return fact->second < FIELD_DIMENSION ? g_strndup (&"xyzwvutsr"[fact->second], 1)
-                                        : g_strdup (_("fields"));
+                                        : g_strdup (_ ("fields"));
 }
 
 static char *
@@ -81,12 +81,10 @@ describe_user (const TlLegionLog *log, const TlLegionFact *fact)
   const char *name = index != TL_NONE
                          ? tl_legion_get_operation_name (log, tl_legion_get_operation (log, index))
                          : NULL;
-  const char *mode = fact->second == 0 ? NULL
-                                       : fact->second == 1
-                         ? _("reads")
-                         : fact->second == 4
-                         ? _("reduces")
-                         : _("writes");
+  const char *mode = fact->second == 0   ? NULL
+                     : fact->second == 1 ? _ ("reads")
+                     : fact->second == 4 ? _ ("reduces")
+                                         : _ ("writes");
 
   return name == NULL   ? NULL
          : mode != NULL ? g_strdup_printf ("%s (%s)", name, mode)
@@ -136,10 +134,9 @@ tl_legion_describe_instance (TlLegionLog *log, const TlLegionItem *item)
   g_autofree char *users = list_facts (log, TL_LEGION_USER, item->key, describe_user);
 
   return tl_builder_add_notes (log->builder,
-                               (const char *const[]){ _("Regions"), regions,
-                                                         _("Fields"), fields,
-                                                            _("Layout, fastest first"), layout,
-                                                               _("Used by"), users, NULL });
+                               (const char *const[]){ _ ("Regions"), regions, _ ("Fields"), fields,
+                                                      _ ("Layout, fastest first"), layout,
+                                                      _ ("Used by"), users, NULL });
 }
 
 typedef struct

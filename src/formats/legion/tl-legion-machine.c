@@ -12,23 +12,23 @@
 static const char *
 get_hardware_name (const TlLegionPlace *place)
 {
-  static const char *const processors
-      [] = { N_("External"),      N_("GPU"),    N_("CPU"),
-                                                      N_("Utility"),       N_("I/O"),    N_("Processor group"),
-                                                                                               N_("Processor set"), N_("OpenMP"), N_("Python") };
-  static const char *const memories[] = { N_("Memory"),      N_("Global"),      N_("System"),
-                                                                                      N_("Registered"),  N_("Socket"),      N_("Zero-copy"),
-                                                                                                                          N_("Framebuffer"), N_("Disk"),        N_("HDF5"),
-                                                                                                                                                                      N_("File"),        N_("L3 cache"),    N_("L2 cache"),
-                                                                                                                                                                                                                  N_("L1 cache"),    N_("GPU managed"), N_("GPU dynamic") };
+  static const char *const processors[] = {
+    N_ ("External"),        N_ ("GPU"),           N_ ("CPU"),    N_ ("Utility"), N_ ("I/O"),
+    N_ ("Processor group"), N_ ("Processor set"), N_ ("OpenMP"), N_ ("Python")
+  };
+  static const char *const memories[] = {
+    N_ ("Memory"),    N_ ("Global"),      N_ ("System"),   N_ ("Registered"),  N_ ("Socket"),
+    N_ ("Zero-copy"), N_ ("Framebuffer"), N_ ("Disk"),     N_ ("HDF5"),        N_ ("File"),
+    N_ ("L3 cache"),  N_ ("L2 cache"),    N_ ("L1 cache"), N_ ("GPU managed"), N_ ("GPU dynamic")
+  };
 
   if (place->kind == TL_LEGION_DEVICE)
-    return _("GPU device");
+    return _ ("GPU device");
   if (place->kind == TL_LEGION_MEMORY)
-    return _(memories[place->hardware < G_N_ELEMENTS (memories) ? place->hardware : 0]);
+    return _ (memories[place->hardware < G_N_ELEMENTS (memories) ? place->hardware : 0]);
   return place->is_described && place->hardware < G_N_ELEMENTS (processors)
-      ? _(processors[place->hardware])
-      : _("Processor");
+             ? _ (processors[place->hardware])
+             : _ ("Processor");
 }
 
 static char *
@@ -48,7 +48,7 @@ dup_memory_title (TlLegionLog *log, guint64 id, guint32 home)
   /* Translators: a memory, as in "System 0 of node 1". */
   return tl_legion_get_node (id) == home
              ? g_steal_pointer (&title)
-             : g_strdup_printf (_("%s of node %u"), title, tl_legion_get_node (id));
+             : g_strdup_printf (_ ("%s of node %u"), title, tl_legion_get_node (id));
 }
 
 static char *
@@ -63,13 +63,13 @@ dup_channel_title (TlLegionLog *log, TlLegionPlace channel, guint32 home)
   switch (channel.kind)
     {
     case TL_LEGION_GATHERS:
-      return g_strdup_printf (_("Gather into %s"), target);
+      return g_strdup_printf (_ ("Gather into %s"), target);
     case TL_LEGION_SCATTERS:
-      return g_strdup_printf (_("Scatter from %s"), source);
+      return g_strdup_printf (_ ("Scatter from %s"), source);
     case TL_LEGION_FILLS:
-      return g_strdup_printf (_("Fill %s"), target);
+      return g_strdup_printf (_ ("Fill %s"), target);
     case TL_LEGION_PARTITIONS:
-      return g_strdup (_("Partitioning"));
+      return g_strdup (_ ("Partitioning"));
     default:
       return g_strdup_printf ("%s → %s", source, target);
     }
@@ -94,9 +94,9 @@ add_hardware_track (TlLegionLog *log, const TlLegionPlace *place, guint32 node)
   gboolean is_memory = place->kind == TL_LEGION_MEMORY, is_device = place->kind == TL_LEGION_DEVICE;
   g_autofree char *title = dup_hardware_title (place);
   /* Translators: a kind of memory, as in "System memory". */
-  g_autofree char *group_title =
-      is_memory ? g_strdup_printf (_("%s memory"), get_hardware_name (place))
-                : g_strdup (get_hardware_name (place));
+  g_autofree char *group_title = is_memory
+                                     ? g_strdup_printf (_ ("%s memory"), get_hardware_name (place))
+                                     : g_strdup (get_hardware_name (place));
 
   /* A GPU's device side follows its host side, and processors of no known kind go last. */
   guint64 order = is_memory   ? MEMORY_GROUPS + MIN (place->hardware, 99)
@@ -231,7 +231,7 @@ tl_legion_find_place (TlLegionLog *log, TlLegionPlaceKind kind, guint64 id, guin
 guint32
 tl_legion_add_node (TlLegionLog *log, guint32 node)
 {
-  g_autofree char *name = g_strdup_printf (_("Node %u"), node);
+  g_autofree char *name = g_strdup_printf (_ ("Node %u"), node);
 
   return tl_builder_add_track (log->builder, TL_NONE, TL_TRACK_PROCESS, node, name);
 }
@@ -257,8 +257,8 @@ tl_legion_get_track (TlLegionLog *log, guint32 index)
 
       place.track = tl_builder_add_track (
           log->builder,
-          tl_builder_add_track (log->builder, node, TL_TRACK_GROUP, CHANNEL_GROUP, _("Channels")),
-                                TL_TRACK_CHANNEL, tl_id_pair (place.kind, index), title);
+          tl_builder_add_track (log->builder, node, TL_TRACK_GROUP, CHANNEL_GROUP, _ ("Channels")),
+          TL_TRACK_CHANNEL, tl_id_pair (place.kind, index), title);
     }
 
   return tl_legion_get_place (log, index)->track = place.track;
@@ -307,9 +307,9 @@ tl_legion_describe_machine (TlLegionLog *log)
         {
           g_autofree char *name = dup_hardware_title (tl_legion_get_place (log, processor));
           g_autofree char *memory = dup_memory_title (log, affinity[1], node);
-          g_autofree char *key = g_strdup_printf (_("Affinity of %s to %s"), name, memory);
-          g_autofree char *value = g_strdup_printf (_("bandwidth %u, latency %u"),
-                                                       (guint) affinity[2], (guint) affinity[3]);
+          g_autofree char *key = g_strdup_printf (_ ("Affinity of %s to %s"), name, memory);
+          g_autofree char *value = g_strdup_printf (_ ("bandwidth %u, latency %u"),
+                                                    (guint) affinity[2], (guint) affinity[3]);
 
           tl_legion_remember (log, &seen, pair, 0);
           tl_builder_add_property (log->builder, tl_legion_add_node (log, node), key, value);

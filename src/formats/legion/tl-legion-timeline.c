@@ -114,10 +114,10 @@ add_copy (Sweep *self, const TlLegionItem *item, guint32 context)
   if (item->place >= self->copied->len)
     g_ptr_array_set_size (self->copied, (int) item->place + 1);
   if (self->copied->pdata[item->place] == NULL)
-    self->copied->pdata[item->place] = tl_builder_add_charges (
-        self->log->builder, track,
-        &(TlMetric){ "bytes copied", _("Copied"), TL_UNIT_BYTES, TL_METRIC_CHARGED,
-                                        TL_METRIC_AUXILIARY });
+    self->copied->pdata[item->place] =
+        tl_builder_add_charges (self->log->builder, track,
+                                &(TlMetric){ "bytes copied", _ ("Copied"), TL_UNIT_BYTES,
+                                             TL_METRIC_CHARGED, TL_METRIC_AUXILIARY });
 
   tl_series_writer_append (self->copied->pdata[item->place], item->start_ns, send.size, context);
   tl_builder_add_message (self->log->builder, &send, &receive);
@@ -215,7 +215,7 @@ add_wait (Sweep *self, guint32 index)
   if (host == TL_NONE)
     {
       tl_builder_warn (self->log->builder, NULL, TL_NO_OFFSET,
-                       _("A wait starts before its task, and was skipped"));
+                       _ ("A wait starts before its task, and was skipped"));
       return;
     }
 

@@ -202,15 +202,16 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
 
   tl_legion_add_heap (&log);
   tl_builder_set_advice (builder, TL_TOPIC_ALLOCATIONS,
-                         _("Legion logs an instance when it is freed, and this log has none. Let the run shut down normally."));
+                         _ ("Legion logs an instance when it is freed, and this log has none. Let "
+                            "the run shut down normally."));
   return TRUE;
 }
 
 const TlFormat tl_legion_format = {
   .id = "legion",
-  .title = N_("Legion Prof"),
-               .has_nodes = TRUE,
-               .claim = claim,
-               .read = read_logs,
-               .dump = tl_legion_dump,
-  };
+  .title = N_ ("Legion Prof"),
+  .has_nodes = TRUE,
+  .claim = claim,
+  .read = read_logs,
+  .dump = tl_legion_dump,
+};

@@ -157,7 +157,7 @@ static inline const char *
 emit (Decoder *self, TlMemtraceEventKind kind, const TlCursor *cursor)
 {
   if (G_UNLIKELY (cursor->overrun))
-    return _("An event runs past the end of its packet");
+    return _ ("An event runs past the end of its packet");
 
   self->event.kind = kind;
   return self->func (&self->event, self->user_data);
@@ -178,9 +178,9 @@ read_info (Decoder *self, TlCursor *cursor)
   info.context = self->packet.version >= 2 ? tl_cursor_read_string (cursor) : "";
 
   if (self->has_info)
-    return _("A second trace starts inside this one");
+    return _ ("A second trace starts inside this one");
   if (!(info.rate >= 1e-18 && info.rate <= 1) || (info.word_bits != 32 && info.word_bits != 64))
-    return _("The sampling rate or the word size is impossible");
+    return _ ("The sampling rate or the word size is impossible");
 
   self->event.info = &info;
   fault = emit (self, TL_MEMTRACE_INFO, cursor);
@@ -206,7 +206,9 @@ read_location (Decoder *self, TlCursor *cursor)
 
       domain->names_are_damaged = TRUE;
       tl_builder_warn (self->builder, tl_source_get_name (self->source), self->event.offset_bytes,
-                       _("The table of source locations is damaged, as memtrace up to 0.2.3 does on very long source lines. Sizes and times are sound, but call paths lack the functions first seen from here on"));
+                       _ ("The table of source locations is damaged, as memtrace up to 0.2.3 does "
+                          "on very long source lines. Sizes and times are sound, but call paths "
+                          "lack the functions first seen from here on"));
     }
 
   /* Locations have packets of their own, so nothing else is lost. */
@@ -230,10 +232,10 @@ read_allocation (Decoder *self, TlCursor *cursor, guint kind)
 
   if (source >= TL_MEMTRACE_N_SOURCES || (guint64) event->n_words > MOST_WORDS
       || (guint64) event->n_samples > MOST_WORDS)
-    return _("An allocation has an impossible size or heap");
+    return _ ("An allocation has an impossible size or heap");
 
   if (!tl_memtrace_stack_decode (self->domain->stack, &self->locations, cursor, prefix, n_items))
-    return _("A call stack is deeper than the limit of 1,048,576 frames");
+    return _ ("A call stack is deeper than the limit of 1,048,576 frames");
   if (G_UNLIKELY (self->domain->stack->was_truncated))
     tl_oddity_note (&self->truncated_stacks, event->offset_bytes);
 
@@ -253,7 +255,7 @@ read_event (Decoder *self, TlCursor *cursor, gboolean has_blocks)
   if (kind == KIND_INFO && !cursor->overrun)
     return read_info (self, cursor);
   if (!self->has_info)
-    return _("The first packet does not describe the run");
+    return _ ("The first packet does not describe the run");
   if (kind == KIND_LOCATION)
     return read_location (self, cursor);
 
@@ -268,7 +270,7 @@ read_event (Decoder *self, TlCursor *cursor, gboolean has_blocks)
                    cursor);
     }
 
-  return _("An event is of an unknown kind");
+  return _ ("An event is of an unknown kind");
 }
 
 /* Whether a packet of allocations follows on from the domain's last one. */
@@ -308,7 +310,8 @@ read_events (Decoder *self, const guint8 *packet_start, TlCursor *cursor)
           return NULL;
         }
       if (!is_in_step (self))
-        return _("A packet does not follow on from the one before, as when a program forks under memtrace before 0.2.2");
+        return _ ("A packet does not follow on from the one before, as when a program forks under "
+                  "memtrace before 0.2.2");
       self->domain->end_id = self->packet.end_id;
     }
 
@@ -322,7 +325,7 @@ read_events (Decoder *self, const guint8 *packet_start, TlCursor *cursor)
     }
 
   if (fault == NULL && self->next_id != self->packet.end_id)
-    return _("A packet has a different number of allocations than its header says");
+    return _ ("A packet has a different number of allocations than its header says");
   return fault;
 }
 
@@ -341,11 +344,11 @@ read_packet (Decoder *self, const guint8 *bytes, gsize available, gboolean *is_c
           || packet->size_bytes > LARGEST_PACKET_BYTES || packet->version == 0
           || packet->version > NEWEST_VERSION || packet->begin_us > LATEST_US
           || packet->end_us > LATEST_US))
-    return _("A packet's header is damaged");
+    return _ ("A packet's header is damaged");
 
   *is_cut = cursor.overrun || packet->size_bytes > available;
   if (*is_cut)
-    return _("The file ends inside a packet");
+    return _ ("The file ends inside a packet");
 
   if (self->has_info && packet->pid != self->pid)
     {
@@ -375,8 +378,8 @@ check_version (Decoder *self, GError **error)
 
   return tl_source_fail (
       self->source, error, TL_ERROR_UNSUPPORTED,
-      _("This is version %u of the memtrace format; versions 1 to 3 can be read"),
-         self->packet.version);
+      _ ("This is version %u of the memtrace format; versions 1 to 3 can be read"),
+      self->packet.version);
 }
 
 static gboolean
@@ -403,10 +406,10 @@ read_packets (Decoder *self, GError **error)
 
   if (!self->has_info)
     return tl_source_fail (self->source, error, is_cut ? TL_ERROR_INCOMPLETE : TL_ERROR_DAMAGED,
-                           _("%s (at byte %llu), so nothing can be read"), fault,
-                              (unsigned long long) self->event.offset_bytes);
+                           _ ("%s (at byte %llu), so nothing can be read"), fault,
+                           (unsigned long long) self->event.offset_bytes);
 
-  message = g_strdup_printf (_("%s; what came before is shown"), fault);
+  message = g_strdup_printf (_ ("%s; what came before is shown"), fault);
   tl_report_cut (self->builder, self->source, self->event.offset_bytes, message);
   return TRUE;
 }
@@ -449,12 +452,12 @@ tl_memtrace_decode (TlSource *source,
 
   tl_source_report_damage (source, builder);
   tl_oddity_report (&self.foreign_packets, builder, name,
-                    _("A packet from another process was skipped"));
+                    _ ("A packet from another process was skipped"));
   tl_oddity_report (&self.clock_steps, builder, name,
-                    _("The clock went back; the event is shown at the time of the one before"));
+                    _ ("The clock went back; the event is shown at the time of the one before"));
   tl_oddity_report (
       &self.truncated_stacks, builder, name,
-      _("A call stack was too long for memtrace, which left out its innermost frames"));
+      _ ("A call stack was too long for memtrace, which left out its innermost frames"));
 
   tl_memtrace_locations_clear (&self.locations);
   g_hash_table_unref (self.domains);

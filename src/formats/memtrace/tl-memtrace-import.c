@@ -70,7 +70,7 @@ enter_domain (Importer *self, guint number)
   if (self->domain != NULL)
     return;
 
-  name = g_strdup_printf (_("Domain %u"), number);
+  name = g_strdup_printf (_ ("Domain %u"), number);
   self->domain = g_new0 (Domain, 1);
   self->domain->track =
       tl_builder_add_track (self->builder, TL_NONE, TL_TRACK_THREAD, number, name);
@@ -98,18 +98,18 @@ import_info (Importer *self, const TlMemtraceEvent *event)
   tl_heap_writer_set_sampled (self->heap, (double) self->word_bytes / info->rate);
   tl_builder_cover_time (self->builder, (gint64) event->packet->begin_us * 1000);
 
-  describe (self, _("Executable"), info->executable);
-  describe (self, _("Context"), info->context);
-  describe (self, _("Host"), info->host);
-  describe (self, _("Process id"),
-                     g_ascii_formatd (number, sizeof number, "%.0f", (double) info->pid));
-  describe (self, _("Started"), started);
-  describe (self, _("Sampling rate"), g_ascii_formatd (number, sizeof number, "%g", info->rate));
-  describe (self, _("Bits in a word"),
-                     g_ascii_formatd (number, sizeof number, "%.0f", info->word_bits));
-  describe (self, _("Format version"),
-                     g_ascii_formatd (number, sizeof number, "%.0f", event->packet->version));
-  describe (self, _("Runtime parameters"), info->parameters);
+  describe (self, _ ("Executable"), info->executable);
+  describe (self, _ ("Context"), info->context);
+  describe (self, _ ("Host"), info->host);
+  describe (self, _ ("Process id"),
+            g_ascii_formatd (number, sizeof number, "%.0f", (double) info->pid));
+  describe (self, _ ("Started"), started);
+  describe (self, _ ("Sampling rate"), g_ascii_formatd (number, sizeof number, "%g", info->rate));
+  describe (self, _ ("Bits in a word"),
+            g_ascii_formatd (number, sizeof number, "%.0f", info->word_bits));
+  describe (self, _ ("Format version"),
+            g_ascii_formatd (number, sizeof number, "%.0f", event->packet->version));
+  describe (self, _ ("Runtime parameters"), info->parameters);
 }
 
 /* Walks only the part of the stack that the last one did not have. Returns TL_NONE when over
@@ -183,7 +183,8 @@ import_allocation (Importer *self, const TlMemtraceEvent *event)
   guint32 handle;
 
   if (allocation.context == TL_NONE)
-    return _("The call stacks expand to more than the limit of 256 frames for each byte of the file");
+    return _ (
+        "The call stacks expand to more than the limit of 256 frames for each byte of the file");
 
   handle = tl_heap_writer_allocate (self->heap, &allocation);
   if (handle == TL_NONE
@@ -279,7 +280,7 @@ tl_memtrace_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GErr
                     .young = young,
                     .heap = heap,
                     .domains = domains,
-                    .spaces = { _("Minor heap"), _("Major heap"), _("External") } };
+                    .spaces = { _ ("Minor heap"), _ ("Major heap"), _ ("External") } };
   gboolean succeeded =
       source != NULL && tl_memtrace_decode (source, builder, import_event, &self, error);
 
@@ -289,12 +290,15 @@ tl_memtrace_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GErr
 
       tl_heap_writer_finish (heap);
       tl_oddity_report (&self.undefined_codes, builder, name,
-                        _("A call stack has an entry that the file does not define; it is left out of the call path"));
+                        _ ("A call stack has an entry that the file does not define; it is left "
+                           "out of the call path"));
       tl_oddity_report (&(TlOddity){ self.early_ids.length, TL_NO_OFFSET }, builder, name,
-                        _("A block is promoted or collected that the file never allocates; the event is left out"));
+                        _ ("A block is promoted or collected that the file never allocates; the "
+                           "event is left out"));
       tl_builder_set_advice (
           builder, TL_TOPIC_ALLOCATIONS,
-          _("No allocation was sampled, or the program was killed before memtrace wrote any. Let it exit normally, or raise MEMTRACE_RATE."));
+          _ ("No allocation was sampled, or the program was killed before memtrace wrote any. Let "
+             "it exit normally, or raise MEMTRACE_RATE."));
     }
 
   tl_id_map_clear (&self.old);

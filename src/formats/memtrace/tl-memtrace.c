@@ -15,6 +15,8 @@ claim (const TlProbe *probe)
 
 const TlFormat tl_memtrace_format = {
   .id = "memtrace",
-  .title =
-      N_("OCaml memtrace"), .claim = claim, .read = tl_memtrace_import, .dump = tl_memtrace_dump,
-  };
+  .title = N_ ("OCaml memtrace"),
+  .claim = claim,
+  .read = tl_memtrace_import,
+  .dump = tl_memtrace_dump,
+};

@@ -196,8 +196,8 @@ import_rank (Importer *self, TlRlogRank *rank)
   g_autoptr (TlLanePacker) packer =
       tl_lane_packer_new (self->log->builder, rank->track, TL_SERIES_LANE);
   g_autofree TlSortEntry *order = g_try_new (TlSortEntry, n_events + n_ends + 1);
-  TlMetric metric = { "elements sent", _("Elements Sent"), TL_UNIT_NONE, TL_METRIC_CHARGED,
-                                          TL_METRIC_AUXILIARY };
+  TlMetric metric = { "elements sent", _ ("Elements Sent"), TL_UNIT_NONE, TL_METRIC_CHARGED,
+                      TL_METRIC_AUXILIARY };
   TlSeriesWriter *sent =
       n_ends > 0 ? tl_builder_add_charges (self->log->builder, rank->track, &metric) : NULL;
   gboolean is_beside_post = FALSE;
@@ -245,10 +245,10 @@ tl_rlog_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GError *
         && (import_rank (&self, g_ptr_array_index (log->ranks, i)) || tl_error_no_memory (error));
 
   tl_oddity_report (&self.unnamed, builder, NULL,
-                    _("Events are of a state that is not defined, and are named by its number"));
+                    _ ("Events are of a state that is not defined, and are named by its number"));
   tl_builder_set_message_unit (builder, TL_UNIT_ELEMENTS);
   tl_builder_set_advice (builder, TL_TOPIC_ALLOCATIONS,
-                         _("RLOG does not record memory. TAU can, with “tau_exec -memory”."));
+                         _ ("RLOG does not record memory. TAU can, with “tau_exec -memory”."));
   tl_id_map_clear (&self.frames);
   tl_vector_clear (&self.stack);
   return succeeded;

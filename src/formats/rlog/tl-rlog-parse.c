@@ -82,7 +82,7 @@ get_rank (Parser *self, guint32 number)
   if (index != TL_NONE)
     return self->rank = g_ptr_array_index (log->ranks, index);
 
-  name = g_strdup_printf (_("Thread %u"), 0);
+  name = g_strdup_printf (_ ("Thread %u"), 0);
   self->rank = g_new0 (TlRlogRank, 1);
   self->rank->number = number;
   self->rank->track = tl_builder_add_track (log->builder, tl_mpi_add_rank (log->builder, number),
@@ -395,18 +395,19 @@ parse_file (guint index, TlBuilder *builder, gpointer user_data, GError **error)
     get_rank (&self, number);
   if (available == 0)
     return tl_source_fail (source, error, TL_ERROR_INCOMPLETE,
-                           _("The file is empty: the program did not reach MPI_Finalize, where MPICH writes its log"));
+                           _ ("The file is empty: the program did not reach MPI_Finalize, where "
+                              "MPICH writes its log"));
   if (kind == TL_RLOG_NEITHER)
     return tl_source_fail (source, error, TL_ERROR_DAMAGED,
-                           _("The file does not start like an RLOG file"));
+                           _ ("The file does not start like an RLOG file"));
 
   if (!(kind == TL_RLOG_MERGED ? read_merged : read_per_rank) (&self) && self.error == NULL)
     tl_report_cut (builder, source, tl_source_get_offset (source),
-                   _("The file is cut off or damaged here; what came before is shown"));
+                   _ ("The file is cut off or damaged here; what came before is shown"));
 
   tl_source_report_damage (source, builder);
   tl_oddity_report (&self.impossible, builder, tl_source_get_name (source),
-                    _("A record has an impossible time or rank, and was skipped"));
+                    _ ("A record has an impossible time or rank, and was skipped"));
   if (self.error == NULL)
     return TRUE;
 

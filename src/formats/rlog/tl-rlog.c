@@ -21,9 +21,9 @@ claim (const TlProbe *probe)
 
 const TlFormat tl_rlog_format = {
   .id = "rlog",
-  .title = N_("MPICH RLOG"),
-               .has_nodes = TRUE,
-               .claim = claim,
-               .read = tl_rlog_import,
-               .dump = tl_rlog_dump,
-  };
+  .title = N_ ("MPICH RLOG"),
+  .has_nodes = TRUE,
+  .claim = claim,
+  .read = tl_rlog_import,
+  .dump = tl_rlog_dump,
+};

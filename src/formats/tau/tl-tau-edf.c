@@ -122,7 +122,7 @@ tl_tau_edf_read (const char *path, TlLoad *load, TlBuilder *builder, GError **er
     {
       tl_source_fail (
           source, error, TL_ERROR_UNSUPPORTED,
-          _("These are not TAU event definitions: the first line lacks “dynamic_trace_events”"));
+          _ ("These are not TAU event definitions: the first line lacks “dynamic_trace_events”"));
       return NULL;
     }
 
@@ -136,7 +136,7 @@ tl_tau_edf_read (const char *path, TlLoad *load, TlBuilder *builder, GError **er
 
   tl_source_report_damage (source, builder);
   tl_oddity_report (&bad_lines, builder, self->name,
-                    _("A line is not an event definition and was skipped"));
+                    _ ("A line is not an event definition and was skipped"));
 
   return g_steal_pointer (&self);
 }

@@ -176,12 +176,13 @@ tl_tau_find_edf (const char *records_path, GError **error)
 
   if (is_unmerged || g_str_equal (wanted, "tau.edf"))
     g_set_error (error, TL_ERROR, TL_ERROR_INCOMPLETE,
-                 _("These TAU records mean nothing without %s, which is not in the same folder"),
-                    shown);
+                 _ ("These TAU records mean nothing without %s, which is not in the same folder"),
+                 shown);
   else
     g_set_error (error, TL_ERROR, TL_ERROR_INCOMPLETE,
-                 _("These TAU records mean nothing without %s or tau.edf, and neither is in the same folder"),
-                    shown);
+                 _ ("These TAU records mean nothing without %s or tau.edf, and neither is in the "
+                    "same folder"),
+                 shown);
   tl_prefix_error_with_path (error, records_path);
   return NULL;
 }

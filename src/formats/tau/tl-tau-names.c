@@ -67,9 +67,9 @@ tl_tau_add_frame (TlBuilder *builder, const char *name, const char *groups)
 guint32
 tl_tau_add_thread (TlBuilder *builder, guint32 node, guint32 context, guint32 thread)
 {
-  g_autofree char *name =
-      context == 0 ? g_strdup_printf (_("Thread %u"), thread)
-                   : g_strdup_printf (_("Context %u, thread %u"), context, thread);
+  g_autofree char *name = context == 0
+                              ? g_strdup_printf (_ ("Thread %u"), thread)
+                              : g_strdup_printf (_ ("Context %u, thread %u"), context, thread);
 
   return tl_builder_add_track (builder, tl_mpi_add_rank (builder, node), TL_TRACK_THREAD,
                                tl_id_pair (context, thread), name);

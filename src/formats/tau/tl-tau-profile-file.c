@@ -168,13 +168,13 @@ parse_heading (Parser *self, TlSource *source, GError **error)
   if (!tl_source_read_line (source, &line, error))
     return FALSE;
   if (line == NULL)
-    return tl_source_fail (source, error, TL_ERROR_INCOMPLETE, _("The file is empty"));
+    return tl_source_fail (source, error, TL_ERROR_INCOMPLETE, _ ("The file is empty"));
 
   word = strstr (g_strchomp (line), FUNCTIONS_WORD);
   if (word == NULL || tl_source_line_was_cut (source))
     return tl_source_fail (
         source, error, TL_ERROR_DAMAGED,
-        _("The file does not start like a TAU profile, with “templated_functions”"));
+        _ ("The file does not start like a TAU profile, with “templated_functions”"));
 
   word += strlen (FUNCTIONS_WORD);
   self->profile->metric = g_string_chunk_insert (
@@ -229,14 +229,14 @@ tl_tau_profile_read (const char *path, TlLoad *load, TlBuilder *builder, GError 
   self->name = g_string_chunk_insert (self->strings, tl_source_get_name (source));
   tl_source_report_damage (source, builder);
   tl_oddity_report (&parser.bad_lines, builder, self->name,
-                    _("A line is not a name followed by numbers, and was skipped"));
+                    _ ("A line is not a name followed by numbers, and was skipped"));
   if (parser.has_bad_metadata)
     tl_builder_warn (
         builder, self->name, TL_NO_OFFSET,
-        _("The metadata is not well-formed XML; what came before the fault is shown"));
+        _ ("The metadata is not well-formed XML; what came before the fault is shown"));
   if (parser.n_found < parser.n_expected || !parser.has_aggregates)
     tl_report_cut (builder, source, tl_source_get_offset (source),
-                   _("The file ends before all the rows that it announces"));
+                   _ ("The file ends before all the rows that it announces"));
 
   return g_steal_pointer (&self);
 }

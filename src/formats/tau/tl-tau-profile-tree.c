@@ -454,11 +454,11 @@ add_repeats (Tree *self, const TlTauProfile *profile)
       g_auto (GStrv) names = split_path (row);
 
       if (names[1] != NULL && g_str_has_prefix (names[g_strv_length (names) - 1], "[SAMPLE]"))
-        add_repeat (self, &sampled, "sampled",
-                    _("sampled"), find_sample (self, row, names), row->exclusive);
+        add_repeat (self, &sampled, "sampled", _ ("sampled"), find_sample (self, row, names),
+                    row->exclusive);
       else if (names[1] == NULL && is_parameter (row))
-        add_repeat (self, &by_parameter, "by parameter",
-                    _("by parameter"), find_parameter (self, row), row->exclusive);
+        add_repeat (self, &by_parameter, "by parameter", _ ("by parameter"),
+                    find_parameter (self, row), row->exclusive);
     }
 }
 
@@ -484,10 +484,10 @@ tl_tau_profile_add_tree (const TlTauProfile *profile,
                                                     tl_tau_get_metric_unit (profile->metric),
                                                     TL_METRIC_STORED, 0 });
   if (with_calls)
-    self.calls = tl_builder_add_values (
-        builder, track,
-        &(TlMetric){ "calls", _("Calls"), TL_UNIT_NONE, TL_METRIC_STORED,
-                                 TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY });
+    self.calls =
+        tl_builder_add_values (builder, track,
+                               &(TlMetric){ "calls", _ ("Calls"), TL_UNIT_NONE, TL_METRIC_STORED,
+                                            TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY });
 
   add_paths (&self, profile, TRUE);
   add_paths (&self, profile, FALSE);
@@ -498,5 +498,6 @@ tl_tau_profile_add_tree (const TlTauProfile *profile,
   if (self.is_estimated)
     tl_builder_warn (
         builder, NULL, TL_NO_OFFSET,
-        _("A profile's call paths are cut short by TAU_CALLPATH_DEPTH, so below a function with several callers the costs are shared out in proportion. Totals by function are exact"));
+        _ ("A profile's call paths are cut short by TAU_CALLPATH_DEPTH, so below a function with "
+           "several callers the costs are shared out in proportion. Totals by function are exact"));
 }

@@ -98,8 +98,10 @@ tl_tau_read_profiles (const TlInput *input, TlLoad *load, TlBuilder *builder, GE
 
   tl_warn_of_missing_ranks (builder, input, ranks);
   tl_builder_set_advice (builder, TL_TOPIC_TIMES,
-                         _("A TAU profile holds totals, with no times. Run the program with TAU_TRACE=1 to record a trace."));
+                         _ ("A TAU profile holds totals, with no times. Run the program with "
+                            "TAU_TRACE=1 to record a trace."));
   tl_builder_set_advice (builder, TL_TOPIC_ALLOCATIONS,
-                         _("A TAU profile holds no single allocations. Run the program with “tau_exec -memory” and TAU_TRACE=1 to record them."));
+                         _ ("A TAU profile holds no single allocations. Run the program with "
+                            "“tau_exec -memory” and TAU_TRACE=1 to record them."));
   return tl_read_parts (builder, files->len, read_part, &(Run){ files, load }, error);
 }

@@ -115,7 +115,8 @@ begin (TlTauRecords *self, const char *path, TlLoad *load, TlBuilder *builder, G
     return FALSE;
   if (available < NARROW_BYTES)
     return tl_source_fail (self->source, error, TL_ERROR_INCOMPLETE,
-                           _("The file has no whole record. The program may have been killed before TAU wrote its buffer"));
+                           _ ("The file has no whole record. The program may have been killed "
+                              "before TAU wrote its buffer"));
 
   edf_path = tl_tau_find_edf (path, error);
   self->edf = edf_path != NULL ? tl_tau_edf_read (edf_path, load, builder, error) : NULL;
@@ -125,7 +126,7 @@ begin (TlTauRecords *self, const char *path, TlLoad *load, TlBuilder *builder, G
   return detect_layout (self, head, available)
          || tl_source_fail (
              self->source, error, TL_ERROR_DAMAGED,
-             _("The file does not start with TAU's first record in any known layout"));
+             _ ("The file does not start with TAU's first record in any known layout"));
 }
 
 TlTauRecords *
@@ -180,7 +181,7 @@ tl_tau_records_next (TlTauRecords *self, TlBuilder *builder, GError **error)
   tl_source_report_damage (self->source, builder);
   if (available > 0)
     tl_report_cut (builder, self->source, self->batch_offset_bytes,
-                   _("The file ends inside a record"));
+                   _ ("The file ends inside a record"));
   return TRUE;
 }
 

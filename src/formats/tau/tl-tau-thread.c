@@ -102,8 +102,8 @@ add_message (TlTauThread *self, const Step *step)
 
   if (self->bytes_sent == NULL)
     {
-      TlMetric metric = { "bytes sent", _("Bytes Sent"), TL_UNIT_BYTES, TL_METRIC_CHARGED,
-                                           TL_METRIC_AUXILIARY };
+      TlMetric metric = { "bytes sent", _ ("Bytes Sent"), TL_UNIT_BYTES, TL_METRIC_CHARGED,
+                          TL_METRIC_AUXILIARY };
 
       self->bytes_sent = tl_builder_add_charges (self->file->builder, self->track, &metric);
     }

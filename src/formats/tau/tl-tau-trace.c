@@ -9,15 +9,19 @@
 #include <glib/gi18n-lib.h>
 
 static const char *const oddity_messages[TL_TAU_N_ODDITIES] = {
-  [TL_TAU_ODD_UNDEFINED] = N_("A record has an event id that is not defined, and was skipped"),
-      [TL_TAU_ODD_UNKNOWN_KIND] = N_("A record is of a kind that is not shown, such as a one-sided message"),
-          [TL_TAU_ODD_IMPOSSIBLE_TIME] = N_("A record has an impossible time, and was skipped"),
-              [TL_TAU_ODD_PARAMETER] = N_("A function's record is neither an entry nor an exit, and was skipped"),
-                  [TL_TAU_ODD_TIME_REVERSED] = N_("An entry or exit is earlier than the one before, and was moved to its time"),
-                      [TL_TAU_ODD_NOT_OPEN] = N_("An exit has no entry, and was skipped"),
-                          [TL_TAU_ODD_NOT_INNERMOST] = N_("A function was left before those it had called, which end with it"),
-                              [TL_TAU_ODD_NEVER_LEFT] = N_("A function was never left, and ends at its thread's last record"),
-                              };
+  [TL_TAU_ODD_UNDEFINED] = N_ ("A record has an event id that is not defined, and was skipped"),
+  [TL_TAU_ODD_UNKNOWN_KIND] =
+      N_ ("A record is of a kind that is not shown, such as a one-sided message"),
+  [TL_TAU_ODD_IMPOSSIBLE_TIME] = N_ ("A record has an impossible time, and was skipped"),
+  [TL_TAU_ODD_PARAMETER] =
+      N_ ("A function's record is neither an entry nor an exit, and was skipped"),
+  [TL_TAU_ODD_TIME_REVERSED] =
+      N_ ("An entry or exit is earlier than the one before, and was moved to its time"),
+  [TL_TAU_ODD_NOT_OPEN] = N_ ("An exit has no entry, and was skipped"),
+  [TL_TAU_ODD_NOT_INNERMOST] =
+      N_ ("A function was left before those it had called, which end with it"),
+  [TL_TAU_ODD_NEVER_LEFT] = N_ ("A function was never left, and ends at its thread's last record"),
+};
 
 typedef struct
 {
@@ -112,16 +116,16 @@ read_records (Run *run, TlTauRecords *records, TlBuilder *builder, GError **erro
   if (file.is_too_deep)
     tl_report_cut (
         builder, records->source, records->batch_offset_bytes,
-        _("Calls nest deeper than the limit of 250,000 levels; what came before is shown"));
+        _ ("Calls nest deeper than the limit of 250,000 levels; what came before is shown"));
 
   finish_threads (run, threads);
   for (guint i = 0; i < TL_TAU_N_ODDITIES; i++)
     tl_oddity_report (&file.oddities[i], builder, tl_source_get_name (records->source),
-                      _(oddity_messages[i]));
+                      _ (oddity_messages[i]));
 
   return threads->len > 0 || run->input->nodes != NULL
          || tl_source_fail (records->source, error, TL_ERROR_DAMAGED,
-                            _("None of the records is defined in %s"), records->edf->name);
+                            _ ("None of the records is defined in %s"), records->edf->name);
 }
 
 static gboolean
@@ -162,7 +166,8 @@ check_threads (const TlInput *input, GHashTable *ended, TlBuilder *builder)
 
   tl_warn_of_missing_ranks (builder, input, ranks);
   tl_oddity_report (&unended, builder, NULL,
-                    _("A thread's records stop before its end: the run was killed or is still going, or a file is cut off"));
+                    _ ("A thread's records stop before its end: the run was killed or is still "
+                       "going, or a file is cut off"));
   if (unended.count > 0)
     tl_builder_mark_incomplete (builder);
 }
@@ -181,6 +186,7 @@ tl_tau_read_trace (const TlInput *input, TlLoad *load, TlBuilder *builder, GErro
   check_threads (input, ended, builder);
   tl_builder_set_advice (
       builder, TL_TOPIC_ALLOCATIONS,
-      _("This TAU trace has no heap events. Run the program with “tau_exec -memory”, or build it with TAU's malloc wrappers, and set TAU_TRACE=1."));
+      _ ("This TAU trace has no heap events. Run the program with “tau_exec -memory”, or build it "
+         "with TAU's malloc wrappers, and set TAU_TRACE=1."));
   return succeeded;
 }
