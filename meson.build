@@ -21,6 +21,11 @@ gobject_dep = dependency('gobject-2.0', version: '>= ' + glib_floor, include_typ
 gio_dep = dependency('gio-2.0', version: '>= ' + glib_floor, include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
 isal_dep = dependency('libisal', required: get_option('isal'), include_type: 'system')
+expat_dep = dependency('expat', include_type: 'system')
+yaml_dep = dependency('yaml-0.1', required: get_option('yaml'), include_type: 'system')
+dw_dep = dependency('libdw', required: get_option('libdw'), include_type: 'system')
+# The C++ run-time library is wherever GCC is, and has the demangler.
+demangler_dep = cc.find_library('stdc++', required: get_option('demangler'))
 cairo_dep = dependency('cairo', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
@@ -50,9 +55,11 @@ add_project_arguments(
   language: 'c',
 )
 
-if isal_dep.found()
-  add_project_arguments('-DHAVE_ISAL', language: 'c')
-endif
+foreach name, dep : {'DEMANGLER': demangler_dep, 'ISAL': isal_dep, 'LIBDW': dw_dep, 'YAML': yaml_dep}
+  if dep.found()
+    add_project_arguments('-DHAVE_' + name, language: 'c')
+  endif
+endforeach
 
 subdir('src/model')
 subdir('src/formats')

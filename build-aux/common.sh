@@ -14,6 +14,10 @@ pkg-config      pkgconf            pkgconf          pkgconf
 msgfmt          gettext            gettext          gettext
 pc:zlib         zlib1g-dev         zlib-devel       zlib
 -               libisal-dev        isa-l-devel      isa-l
+c++             g++                gcc-c++          gcc
+pc:expat        libexpat1-dev      expat-devel      expat
+pc:yaml-0.1     libyaml-dev        libyaml-devel    libyaml
+pc:libdw        libdw-dev          elfutils-devel   libelf
 pc:libadwaita-1 libadwaita-1-dev   libadwaita-devel libadwaita
 -               librsvg2-common    librsvg2         librsvg
 -               adwaita-icon-theme adwaita-icon-theme adwaita-icon-theme

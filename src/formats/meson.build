@@ -1,4 +1,11 @@
-formats_deps = [model_dep, gio_dep, zlib_dep, isal_dep]
+formats_deps = [model_dep, gio_dep, zlib_dep, isal_dep, expat_dep, yaml_dep, dw_dep,
+                demangler_dep]
+
+reader_sources = []
+subdir('legion')
+subdir('memtrace')
+subdir('rlog')
+subdir('tau')
 
 formats_lib = static_library('tl-formats',
   'tl-folder.c',
@@ -12,38 +19,7 @@ formats_lib = static_library('tl-formats',
   'tl-progress.c',
   'tl-registry.c',
   'tl-source.c',
-  'legion/tl-legion.c',
-  'legion/tl-legion-collect.c',
-  'legion/tl-legion-decoder.c',
-  'legion/tl-legion-details.c',
-  'legion/tl-legion-dump.c',
-  'legion/tl-legion-events.c',
-  'legion/tl-legion-instances.c',
-  'legion/tl-legion-log.c',
-  'legion/tl-legion-machine.c',
-  'legion/tl-legion-names.c',
-  'legion/tl-legion-timeline.c',
-  'memtrace/tl-memtrace.c',
-  'memtrace/tl-memtrace-decoder.c',
-  'memtrace/tl-memtrace-dump.c',
-  'memtrace/tl-memtrace-import.c',
-  'memtrace/tl-memtrace-locations.c',
-  'memtrace/tl-memtrace-stack.c',
-  'rlog/tl-rlog.c',
-  'rlog/tl-rlog-dump.c',
-  'rlog/tl-rlog-import.c',
-  'rlog/tl-rlog-parse.c',
-  'tau/tl-tau.c',
-  'tau/tl-tau-dump.c',
-  'tau/tl-tau-edf.c',
-  'tau/tl-tau-files.c',
-  'tau/tl-tau-names.c',
-  'tau/tl-tau-profile.c',
-  'tau/tl-tau-profile-file.c',
-  'tau/tl-tau-profile-tree.c',
-  'tau/tl-tau-records.c',
-  'tau/tl-tau-thread.c',
-  'tau/tl-tau-trace.c',
+  reader_sources,
   c_args: core_args,
   dependencies: formats_deps,
 )
