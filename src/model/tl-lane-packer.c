@@ -2,6 +2,9 @@
 
 #include "tl-sort.h"
 
+/* Up to this many, looking at each lane costs less than keeping the tree above them. */
+#define FEW_LEAVES 32
+
 typedef struct
 {
   TlSeriesWriter *intervals;
@@ -42,10 +45,12 @@ grow_tree (TlLanePacker *self)
 }
 
 /* The last leaf is never used, so the search always ends. */
-static inline gsize
-find_free_leaf (const TlLanePacker *self, gsize node, gint64 time_ns)
+static gsize
+take_leaf (TlLanePacker *self, gsize node, gint64 begin_ns, gint64 end_ns)
 {
-  while (self->free_ns[node] > time_ns)
+  gsize leaf;
+
+  while (self->free_ns[node] > begin_ns)
     {
       while (node % 2 == 1)
         node /= 2;
@@ -53,8 +58,45 @@ find_free_leaf (const TlLanePacker *self, gsize node, gint64 time_ns)
     }
 
   while (node < self->n_leaves)
-    node = 2 * node + (self->free_ns[2 * node] > time_ns);
-  return node;
+    node = 2 * node + (self->free_ns[2 * node] > begin_ns);
+
+  leaf = node;
+  for (self->free_ns[node] = end_ns; (node /= 2) > 0;)
+    {
+      gint64 earliest_ns = MIN (self->free_ns[2 * node], self->free_ns[2 * node + 1]);
+
+      if (self->free_ns[node] == earliest_ns)
+        break;
+      self->free_ns[node] = earliest_ns;
+    }
+
+  return leaf;
+}
+
+static inline guint32
+take_lane (TlLanePacker *self, guint32 lane, gint64 begin_ns, gint64 end_ns)
+{
+  gint64 *free_ns = self->free_ns + self->n_leaves;
+
+  if (self->n_leaves > FEW_LEAVES)
+    return (guint32) (take_leaf (self, self->n_leaves + lane, begin_ns, end_ns) - self->n_leaves);
+
+  while (free_ns[lane] > begin_ns)
+    lane++;
+  free_ns[lane] = end_ns;
+  return lane;
+}
+
+static void
+add_lane (TlLanePacker *self)
+{
+  Lane lane = { .intervals = tl_builder_add_series (self->builder, self->kind, self->track,
+                                                    self->lanes->len, NULL),
+                .wait_end_ns = TL_TIME_MIN };
+
+  g_array_append_val (self->lanes, lane);
+  if (self->lanes->len == self->n_leaves)
+    grow_tree (self);
 }
 
 TlLanePacker *
@@ -86,28 +128,10 @@ tl_lane_packer_add (TlLanePacker *self,
                     guint32 context,
                     guint32 least_lane)
 {
-  gsize node = find_free_leaf (self, self->n_leaves + MIN (least_lane, self->lanes->len), begin_ns);
-  guint32 lane = (guint32) (node - self->n_leaves);
-
-  for (self->free_ns[node] = end_ns; (node /= 2) > 0;)
-    {
-      gint64 earliest_ns = MIN (self->free_ns[2 * node], self->free_ns[2 * node + 1]);
-
-      if (self->free_ns[node] == earliest_ns)
-        break;
-      self->free_ns[node] = earliest_ns;
-    }
+  guint32 lane = take_lane (self, MIN (least_lane, self->lanes->len), begin_ns, end_ns);
 
   if (G_UNLIKELY (lane == self->lanes->len))
-    {
-      g_array_append_vals (
-          self->lanes,
-          &(Lane){ tl_builder_add_series (self->builder, self->kind, self->track, lane, NULL), NULL,
-                   NULL, TL_TIME_MIN },
-          1);
-      if (self->lanes->len == self->n_leaves)
-        grow_tree (self);
-    }
+    add_lane (self);
 
   tl_series_writer_append (g_array_index (self->lanes, Lane, lane).intervals, begin_ns,
                            end_ns - begin_ns, context);

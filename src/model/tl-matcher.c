@@ -2,6 +2,8 @@
 
 #include "tl-builder-private.h"
 
+#include "tl-sort.h"
+
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
@@ -45,9 +47,9 @@ compare_endpoints (gconstpointer a, gconstpointer b)
 }
 
 static int
-compare_pairs (gconstpointer a, gconstpointer b)
+compare_pairs (gint64 left, gint64 right, gpointer pairs)
 {
-  return compare_times (((const Pair *) a)->send, ((const Pair *) b)->send);
+  return compare_times (((Pair *) pairs)[left].send, ((Pair *) pairs)[right].send);
 }
 
 static gsize
@@ -71,27 +73,37 @@ pair_up (const Ref *sends, gsize n_sends, const Ref *receives, gsize n_receives,
 static TlColumn
 write_messages (TlStore *store, const Pair *pairs, gsize n_pairs)
 {
+  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, n_pairs + 1);
   TlColumnWriter writer;
   TlColumn messages;
+
+  for (gsize i = 0; order != NULL && i < n_pairs; i++)
+    order[i] = (TlSortEntry){ pairs[i].send->time_ns, (gint64) i };
+  if (order == NULL || !tl_sort (order, n_pairs, compare_pairs, (gpointer) pairs))
+    {
+      tl_store_fail (store);
+      return (TlColumn){ 0 };
+    }
 
   tl_column_writer_init (&writer, store, TL_N_MESSAGE_FIELDS);
   for (gsize i = 0; i < n_pairs; i++)
     {
+      const Pair *pair = &pairs[order[i].value];
       gint64 *row = tl_column_writer_append (&writer);
 
       if (row == NULL)
         break;
 
-      row[TL_MESSAGE_SEND_NS] = pairs[i].send->time_ns;
-      row[TL_MESSAGE_SEND_TRACK] = pairs[i].send->track;
-      row[TL_MESSAGE_SEND_LANE] = pairs[i].send->lane;
-      row[TL_MESSAGE_RECEIVE_NS] = pairs[i].receive->time_ns;
-      row[TL_MESSAGE_RECEIVE_TRACK] = pairs[i].receive->track;
-      row[TL_MESSAGE_RECEIVE_LANE] = pairs[i].receive->lane;
-      row[TL_MESSAGE_SIZE] = pairs[i].send->size;
-      row[TL_MESSAGE_FLAGS] = pairs[i].send->flags | pairs[i].receive->flags;
-      row[TL_MESSAGE_TAG] = pairs[i].send->tag;
-      row[TL_MESSAGE_COMMUNICATOR] = pairs[i].send->communicator;
+      row[TL_MESSAGE_SEND_NS] = pair->send->time_ns;
+      row[TL_MESSAGE_SEND_TRACK] = pair->send->track;
+      row[TL_MESSAGE_SEND_LANE] = pair->send->lane;
+      row[TL_MESSAGE_RECEIVE_NS] = pair->receive->time_ns;
+      row[TL_MESSAGE_RECEIVE_TRACK] = pair->receive->track;
+      row[TL_MESSAGE_RECEIVE_LANE] = pair->receive->lane;
+      row[TL_MESSAGE_SIZE] = pair->send->size;
+      row[TL_MESSAGE_FLAGS] = pair->send->flags | pair->receive->flags;
+      row[TL_MESSAGE_TAG] = pair->send->tag;
+      row[TL_MESSAGE_COMMUNICATOR] = pair->send->communicator;
     }
 
   messages = tl_column_writer_snapshot (&writer);
@@ -138,7 +150,6 @@ tl_builder_match_messages (TlBuilder *self)
       tl_builder_cover_time (self, send[1].time_ns);
     }
 
-  qsort (pairs, n_pairs + n_given, sizeof (Pair), compare_pairs);
   self->data->messages = write_messages (self->store, pairs, n_pairs + n_given);
 
   warn_unmatched (self, n_sends - n_pairs,

@@ -20,7 +20,7 @@ precedes (const TlSortEntry *a, const TlSortEntry *b, const Ties *ties)
              : ties->func != NULL && ties->func (a->value, b->value, ties->user_data) < 0;
 }
 
-static void
+static inline void
 insertion_sort (TlSortEntry *entries, gsize n, const Ties *ties)
 {
   for (gsize i = 1; i < n; i++)
@@ -85,16 +85,32 @@ radix_sort (TlSortEntry *entries, TlSortEntry *scratch, gsize n, const Ties *tie
   memcpy (entries, scratch, n * sizeof *entries);
 
   for (gsize bucket = 0, first = 0; bucket < (gsize) 1 << digit_bits; first = ends[bucket++])
-    if (ends[bucket] - first > 1)
+    if (ends[bucket] - first > FEW)
       radix_sort (entries + first, scratch, ends[bucket] - first, ties);
+    else
+      insertion_sort (entries + first, ends[bucket] - first, ties);
+}
+
+static gboolean
+is_sorted (const TlSortEntry *entries, gsize n, const Ties *ties)
+{
+  for (gsize i = 1; i < n; i++)
+    if (precedes (&entries[i], &entries[i - 1], ties))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
 tl_sort (TlSortEntry *entries, gsize n_entries, TlTieFunc tie_func, gpointer user_data)
 {
-  g_autofree TlSortEntry *scratch = g_try_new (TlSortEntry, n_entries + 1);
+  const Ties ties = { tie_func, user_data };
+  g_autofree TlSortEntry *scratch = NULL;
 
-  if (scratch != NULL && n_entries > 1)
-    radix_sort (entries, scratch, n_entries, &(Ties){ tie_func, user_data });
+  if (is_sorted (entries, n_entries, &ties))
+    return TRUE;
+
+  scratch = g_try_new (TlSortEntry, n_entries);
+  if (scratch != NULL)
+    radix_sort (entries, scratch, n_entries, &ties);
   return scratch != NULL;
 }

@@ -4,7 +4,8 @@
 
 #include "tl-sort.h"
 
-/* Marks a message's row among the (rank, event) pairs. */
+/* A drawable is a pair of a run, numbered through all ranks, and an index in it. This run stands
+ * for the messages. */
 #define ARROW G_MAXUINT32
 
 typedef struct
@@ -26,18 +27,15 @@ static TlTrace *
 match_arrows (const TlRlog *log, GError **error)
 {
   g_autoptr (TlBuilder) builder = tl_builder_new ();
+  g_auto (TlVector) halves = { 0 };
 
   for (guint i = 0; i < log->ranks->len; i++)
     {
       const TlRlogRank *rank = g_ptr_array_index (log->ranks, i);
 
       for (gsize j = 0; j < rank->ends.length; j++)
-        {
-          TlEndpoint end = tl_vector_at (&rank->ends, TlEndpoint, j);
-
-          end.track = rank->number;
-          tl_builder_add_endpoint (builder, &end);
-        }
+        tl_rlog_add_end (builder, &halves, rank, &tl_vector_at (&rank->ends, TlRlogEnd, j),
+                         (TlRlogAnchor){ .track = rank->number });
     }
 
   return tl_builder_finish (builder, error);
@@ -60,9 +58,11 @@ dump_arrow (TlLoad *load, const TlColumn *messages, guint32 row)
 }
 
 static void
-dump_event (TlLoad *load, const TlRlog *log, const TlRlogRank *rank, guint32 index)
+dump_event (TlLoad *load, const TlRlog *log, guint32 run, guint32 index)
 {
-  const TlRlogEvent *event = &tl_vector_at (&rank->events, TlRlogEvent, index);
+  const TlRlogRank *rank = g_ptr_array_index (log->ranks, run / TL_RLOG_MOST_RUNS);
+  const TlRlogEvent *event =
+      &tl_vector_at (&rank->runs[run % TL_RLOG_MOST_RUNS], TlRlogEvent, index);
   const TlRlogState *state = tl_rlog_get_state (log, event->state);
 
   tl_load_print (load, "state start=%s end=%s rank=%u level=%d category=%d \"%s\"",
@@ -71,12 +71,12 @@ dump_event (TlLoad *load, const TlRlog *log, const TlRlogRank *rank, guint32 ind
 }
 
 static gboolean
-add_drawable (TlVector *order, gint64 end_ns, guint32 rank, guint32 index)
+add_drawable (TlVector *order, gint64 end_ns, guint32 run, guint32 index)
 {
   TlSortEntry *entry = tl_vector_push (order, TlSortEntry);
 
   if (entry != NULL)
-    *entry = (TlSortEntry){ end_ns, (gint64) tl_id_pair (rank, index) };
+    *entry = (TlSortEntry){ end_ns, (gint64) tl_id_pair (run, index) };
   return entry != NULL;
 }
 
@@ -85,11 +85,13 @@ sort_drawables (const TlRlog *log, const TlColumn *messages, TlVector *order)
 {
   for (guint i = 0; i < log->ranks->len; i++)
     {
-      const TlVector *events = &((const TlRlogRank *) g_ptr_array_index (log->ranks, i))->events;
+      const TlRlogRank *rank = g_ptr_array_index (log->ranks, i);
 
-      for (guint32 j = 0; j < events->length; j++)
-        if (!add_drawable (order, tl_vector_at (events, TlRlogEvent, j).end_ns, i, j))
-          return FALSE;
+      for (guint32 run = 0; run < rank->n_runs; run++)
+        for (guint32 j = 0; j < rank->runs[run].length; j++)
+          if (!add_drawable (order, tl_vector_at (&rank->runs[run], TlRlogEvent, j).end_ns,
+                             i * TL_RLOG_MOST_RUNS + run, j))
+            return FALSE;
     }
 
   for (guint32 row = 0; row < messages->n_rows; row++)
@@ -131,7 +133,7 @@ tl_rlog_dump (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **e
       if (pair >> 32 == ARROW)
         dump_arrow (load, tl_trace_get_messages (arrows), (guint32) pair);
       else
-        dump_event (load, log, g_ptr_array_index (log->ranks, pair >> 32), (guint32) pair);
+        dump_event (load, log, (guint32) (pair >> 32), (guint32) pair);
     }
 
   unmatched = tl_trace_get_warnings (arrows, &n_warnings);

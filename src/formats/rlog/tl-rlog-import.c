@@ -4,26 +4,43 @@
 
 #include "tl-lane-packer.h"
 #include "tl-mpi.h"
+#include "tl-rlog-merge.h"
 #include "tl-sort.h"
 
 #include <glib/gi18n-lib.h>
 
+/* What follows from a context alone. */
+typedef struct
+{
+  guint32 context;
+  TlRole role;
+  gboolean communicates;
+  gboolean posts_receives;
+} Step;
+
 typedef struct
 {
   const TlRlogEvent *event;
+  guint32 step;
   guint32 context;
   guint32 lane;
   guint32 call; /* the depth of the outermost communication call down to here, or TL_NONE */
-  guint32 frame;
 } Open;
 
 typedef struct
 {
   TlRlog *log;
   TlIdMap frames; /* by state id */
+  TlVector steps;
+  TlIdMap step_indices; /* by parent context and state id */
   TlVector stack;
-  GArray *arrows; /* the first end that is seen of each merged arrow */
+  TlVector halves;
   TlOddity unnamed;
+
+  /* Of the rank in hand. */
+  const TlRlogRank *rank;
+  TlLanePacker *packer;
+  TlSeriesWriter *sent;
 } Importer;
 
 static const TlFunction *
@@ -56,19 +73,35 @@ add_frame (Importer *self, gint32 id)
   return frame;
 }
 
-static int
-compare_equal_starts (gint64 a, gint64 b, gpointer events)
+static gboolean
+posts_receives (const char *name)
 {
-  const TlRlogEvent *left = (TlRlogEvent *) events + a, *right = (TlRlogEvent *) events + b;
+  return g_str_equal (name, "MPI_Irecv") || g_str_has_prefix (name, "MPI_Start");
+}
 
-  return left->end_ns != right->end_ns ? TL_COMPARE (right->end_ns, left->end_ns)
-                                       : TL_COMPARE (left->level, right->level);
+/* Returns its index, or TL_NONE if memory ran out. */
+static guint32
+add_step (Importer *self, guint32 parent, gint32 state)
+{
+  guint32 known = tl_id_map_lookup (&self->frames, (guint32) state);
+  guint32 frame = known != TL_NONE ? known : add_frame (self, state);
+  guint32 index = (guint32) self->steps.length;
+  const TlFunction *function = get_function (self, frame);
+  Step *step = tl_vector_push (&self->steps, Step);
+
+  if (step == NULL
+      || !tl_id_map_insert (&self->step_indices, tl_id_pair (parent, (guint32) state), index))
+    return TL_NONE;
+
+  *step = (Step){ tl_builder_add_context (self->log->builder, parent, frame), function->role,
+                  tl_role_is_communication (function->role), posts_receives (function->name) };
+  return index;
 }
 
 static int
 compare_equal_ends (gint64 a, gint64 b, gpointer ends)
 {
-  return ((TlEndpoint *) ends)[a].is_send - ((TlEndpoint *) ends)[b].is_send;
+  return ((TlRlogEnd *) ends)[a].is_send - ((TlRlogEnd *) ends)[b].is_send;
 }
 
 /* A span of no length on another's edge is inside it only if its level says so. */
@@ -79,164 +112,166 @@ is_beside (const TlRlogEvent *event, const TlRlogEvent *other)
          && (event->begin_ns == other->begin_ns || event->begin_ns == other->end_ns);
 }
 
-static void
-add_event (Importer *self, TlLanePacker *packer, const TlRlogEvent *event)
+static inline gboolean
+add_event (Importer *self, const TlRlogEvent *event)
 {
-  const Open *stack = self->stack.data, *parent;
-  Open open = { .event = event, .frame = tl_id_map_lookup (&self->frames, (guint32) event->state) };
-  gsize depth;
+  const Open *stack = self->stack.data;
+  Open open = { .context = TL_ROOT, .call = TL_NONE };
+  gsize n_open = self->stack.length, depth;
+  const Step *step;
 
-  while (self->stack.length > 0 && stack[self->stack.length - 1].event->end_ns < event->end_ns)
-    self->stack.length--;
-  for (depth = self->stack.length; depth > 0 && is_beside (event, stack[depth - 1].event);)
+  while (n_open > 0 && stack[n_open - 1].event->end_ns < event->end_ns)
+    n_open--;
+  for (depth = n_open; depth > 0 && is_beside (event, stack[depth - 1].event);)
     if (stack[--depth].event->end_ns == event->end_ns)
-      self->stack.length = depth;
+      n_open = depth;
 
-  if (G_UNLIKELY (open.frame == TL_NONE))
-    open.frame = add_frame (self, event->state);
+  if (depth > 0)
+    {
+      open.context = stack[depth - 1].context;
+      open.lane = stack[depth - 1].lane + 1;
+      open.call = stack[depth - 1].call;
+    }
 
-  parent = depth > 0 ? &stack[depth - 1] : NULL;
-  open.context = tl_builder_add_context (self->log->builder,
-                                         parent != NULL ? parent->context : TL_ROOT, open.frame);
-  open.lane = tl_lane_packer_add (packer, event->begin_ns, event->end_ns, open.context,
-                                  parent != NULL ? parent->lane + 1 : 0);
-  open.call = parent != NULL ? parent->call : TL_NONE;
-  if (open.call == TL_NONE && tl_role_is_communication (get_function (self, open.frame)->role))
+  open.event = event;
+  open.step =
+      tl_id_map_lookup (&self->step_indices, tl_id_pair (open.context, (guint32) event->state));
+  if (G_UNLIKELY (open.step == TL_NONE))
+    open.step = add_step (self, open.context, event->state);
+  if (G_UNLIKELY (open.step == TL_NONE))
+    return FALSE;
+
+  step = &tl_vector_at (&self->steps, Step, open.step);
+  open.context = step->context;
+  if (open.call == TL_NONE && step->communicates)
     open.call = (guint32) depth;
+  open.lane =
+      tl_lane_packer_add (self->packer, event->begin_ns, event->end_ns, open.context, open.lane);
 
-  if (depth < self->stack.length)
-    return;
+  self->stack.length = n_open;
+  if (depth < n_open)
+    return TRUE;
+  if (tl_vector_push (&self->stack, Open) == NULL)
+    return FALSE;
 
-  if (tl_vector_push (&self->stack, Open) != NULL)
-    tl_vector_at (&self->stack, Open, depth) = open;
-  else
-    tl_builder_fail (self->log->builder);
+  tl_vector_at (&self->stack, Open, depth) = open;
+  return TRUE;
 }
 
-static void
-pair_up (Importer *self, TlEndpoint *end)
-{
-  guint32 number = end->communicator;
-  TlEndpoint *other;
-
-  if (number >= self->arrows->len)
-    g_array_set_size (self->arrows, number + 1);
-
-  other = &g_array_index (self->arrows, TlEndpoint, number);
-  if (other->communicator == 0)
-    {
-      *other = *end;
-      return;
-    }
-
-  other->communicator = end->communicator = 0;
-  tl_builder_add_message (self->log->builder, end->is_send ? end : other,
-                          end->is_send ? other : end);
-}
-
+/* Whether one of the events still to come starts at `time_ns` and posts receives. */
 static gboolean
-posts_receives (const char *name)
+starts_post (const Importer *self, const TlRlogMerge *merge, gint64 time_ns)
 {
-  return g_str_equal (name, "MPI_Irecv") || g_str_has_prefix (name, "MPI_Start");
-}
+  for (guint i = merge->first; i < TL_RLOG_MOST_RUNS && merge->runs[i].next->begin_ns == time_ns;
+       i++)
+    for (const TlRlogEvent *event = merge->runs[i].next;
+         event < merge->runs[i].end && event->begin_ns == time_ns; event++)
+      {
+        const TlRlogState *state = tl_rlog_get_state (self->log, event->state);
 
-/* Whether the first of the events still to come start at `time_ns`, and one posts receives. */
-static gboolean
-starts_post (const Importer *self,
-             const TlRlogEvent *events,
-             const TlSortEntry *order,
-             gsize n_events,
-             gint64 time_ns)
-{
-  for (gsize i = 0; i < n_events && order[i].key == time_ns; i++)
-    {
-      const TlRlogState *state = tl_rlog_get_state (self->log, events[order[i].value].state);
-
-      if (state != NULL && posts_receives (state->name))
-        return TRUE;
-    }
+        if (state != NULL && posts_receives (state->name))
+          return TRUE;
+      }
 
   return FALSE;
 }
 
 /* The stack still has the last spans to start before it, and so the call that it belongs to. */
 static void
-add_end (Importer *self, TlEndpoint *end, gboolean is_beside_post, TlSeriesWriter *sent)
+add_end (Importer *self, const TlRlogEnd *end, gboolean is_beside_post)
 {
   const Open *stack = self->stack.data;
-  const Open *call = self->stack.length > 0
-                         ? &stack[MIN (stack[self->stack.length - 1].call, self->stack.length - 1)]
-                         : NULL;
+  TlRlogAnchor anchor = { .track = self->rank->track };
+  gboolean is_posted = is_beside_post;
+  guint32 context = TL_ROOT;
 
-  if (call != NULL)
-    end->lane = call->lane;
-  if (call != NULL && call->event->end_ns >= end->time_ns
-      && get_function (self, call->frame)->role == TL_ROLE_RECEIVE)
-    is_beside_post = FALSE;
-  if (!end->is_send
-      && (is_beside_post
-          || (call != NULL && posts_receives (get_function (self, call->frame)->name))))
-    end->flags = TL_MESSAGE_POSTED;
+  if (self->stack.length > 0)
+    {
+      const Open *call = &stack[MIN (stack[self->stack.length - 1].call, self->stack.length - 1)];
+      const Step *step = &tl_vector_at (&self->steps, Step, call->step);
+
+      anchor.lane = call->lane;
+      context = call->context;
+      if (call->event->end_ns >= end->time_ns && step->role == TL_ROLE_RECEIVE)
+        is_posted = FALSE;
+      is_posted |= step->posts_receives;
+    }
 
   if (end->is_send)
-    tl_series_writer_append (sent, end->time_ns, end->size, call != NULL ? call->context : TL_ROOT);
+    tl_series_writer_append (self->sent, end->time_ns, end->length, context);
+  else if (is_posted)
+    anchor.flags = TL_MESSAGE_POSTED;
+  tl_rlog_add_end (self->log->builder, &self->halves, self->rank, end, anchor);
+}
 
-  if (end->communicator != 0)
-    pair_up (self, end);
-  else
-    tl_builder_add_endpoint (self->log->builder, end);
+static TlSortEntry *
+order_ends (const TlRlogRank *rank)
+{
+  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, rank->ends.length + 1);
+
+  if (order == NULL)
+    return NULL;
+
+  for (gsize i = 0; i < rank->ends.length; i++)
+    order[i] = (TlSortEntry){ tl_vector_at (&rank->ends, TlRlogEnd, i).time_ns, (gint64) i };
+  return tl_sort (order, rank->ends.length, compare_equal_ends, rank->ends.data)
+             ? g_steal_pointer (&order)
+             : NULL;
+}
+
+/* At equal times a receive belongs to the call that ends, and a send to the one that starts. */
+static gboolean
+sweep (Importer *self, TlRlogMerge *merge, const TlSortEntry *end_order)
+{
+  const TlRlogEnd *ends = self->rank->ends.data;
+  gsize n_ends = self->rank->ends.length;
+  gboolean is_beside_post = FALSE;
+
+  self->stack.length = 0;
+  for (gsize j = 0;; j++)
+    {
+      const TlRlogEnd *end = j < n_ends ? &ends[end_order[j].value] : NULL;
+      gint64 limit_ns = j < n_ends ? end->time_ns + end->is_send : G_MAXINT64;
+
+      for (const TlRlogEvent *event; (event = tl_rlog_merge_take (merge, limit_ns)) != NULL;)
+        if (!add_event (self, event))
+          return FALSE;
+      if (j == n_ends)
+        return TRUE;
+
+      if (!end->is_send && (j == 0 || end->time_ns != end_order[j - 1].key))
+        is_beside_post = starts_post (self, merge, end->time_ns);
+      add_end (self, end, is_beside_post);
+    }
 }
 
 static gboolean
 import_rank (Importer *self, TlRlogRank *rank)
 {
-  const TlRlogEvent *events = rank->events.data;
-  TlEndpoint *ends = rank->ends.data;
-  gsize n_events = rank->events.length, n_ends = rank->ends.length;
-  g_autoptr (TlLanePacker) packer =
-      tl_lane_packer_new (self->log->builder, rank->track, TL_SERIES_LANE);
-  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, n_events + n_ends + 1);
+  TlBuilder *builder = self->log->builder;
+  g_autoptr (TlLanePacker) packer = tl_lane_packer_new (builder, rank->track, TL_SERIES_LANE);
+  g_autofree TlSortEntry *end_order = order_ends (rank);
   TlMetric metric = { "elements sent", _ ("Elements Sent"), TL_UNIT_NONE, TL_METRIC_CHARGED,
                       TL_METRIC_AUXILIARY };
-  TlSeriesWriter *sent =
-      n_ends > 0 ? tl_builder_add_charges (self->log->builder, rank->track, &metric) : NULL;
-  gboolean is_beside_post = FALSE;
+  TlRlogMerge merge;
+  gboolean succeeded;
 
-  if (order == NULL)
-    return FALSE;
+  self->rank = rank;
+  self->packer = packer;
+  self->sent =
+      rank->ends.length > 0 ? tl_builder_add_charges (builder, rank->track, &metric) : NULL;
+  succeeded =
+      end_order != NULL && tl_rlog_merge_init (&merge, rank) && sweep (self, &merge, end_order);
 
-  for (gsize i = 0; i < n_events; i++)
-    order[i] = (TlSortEntry){ events[i].begin_ns, (gint64) i };
-  for (gsize i = 0; i < n_ends; i++)
-    order[n_events + i] = (TlSortEntry){ ends[i].time_ns, (gint64) i };
-  if (!tl_sort (order, n_events, compare_equal_starts, (gpointer) events)
-      || !tl_sort (order + n_events, n_ends, compare_equal_ends, ends))
-    return FALSE;
-
-  /* At equal times a receive belongs to the call that ends, and a send to the one that starts. */
-  self->stack.length = 0;
-  for (gsize i = 0, j = n_events; i < n_events || j < n_events + n_ends;)
-    if (j == n_events + n_ends
-        || (i < n_events && order[i].key < order[j].key + ends[order[j].value].is_send))
-      add_event (self, packer, &events[order[i++].value]);
-    else
-      {
-        if (!ends[order[j].value].is_send && (j == n_events || order[j].key != order[j - 1].key))
-          is_beside_post = starts_post (self, events, order + i, n_events - i, order[j].key);
-        add_end (self, &ends[order[j++].value], is_beside_post, sent);
-      }
-
-  tl_vector_clear (&rank->events);
-  tl_vector_clear (&rank->ends);
-  return TRUE;
+  tl_rlog_rank_clear (rank);
+  return succeeded;
 }
 
 gboolean
 tl_rlog_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **error)
 {
   g_autoptr (TlRlog) log = tl_rlog_parse (input, load, builder, error);
-  g_autoptr (GArray) arrows = g_array_new (FALSE, TRUE, sizeof (TlEndpoint));
-  Importer self = { .log = log, .arrows = arrows };
+  Importer self = { .log = log };
   gboolean succeeded = log != NULL;
 
   for (guint i = 0; succeeded && i < log->ranks->len; i++)
@@ -250,6 +285,9 @@ tl_rlog_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GError *
   tl_builder_set_advice (builder, TL_TOPIC_ALLOCATIONS,
                          _ ("RLOG does not record memory. TAU can, with “tau_exec -memory”."));
   tl_id_map_clear (&self.frames);
+  tl_id_map_clear (&self.step_indices);
+  tl_vector_clear (&self.steps);
   tl_vector_clear (&self.stack);
+  tl_vector_clear (&self.halves);
   return succeeded;
 }

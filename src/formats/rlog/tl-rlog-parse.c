@@ -17,6 +17,7 @@
 
 #define NO_PROCESS (-1)
 #define LATEST_SECONDS 1e9
+#define JUST_UNDER_HALF 0.49999999999999994
 
 /* A header's ranks become tracks even if they have no events. */
 #define MOST_RANKS_ANNOUNCED 262144
@@ -54,25 +55,19 @@ typedef struct
 typedef void (*ReadFunc) (Parser *self, TlCursor *cursor);
 
 static void
-free_rank (gpointer data)
+free_rank (gpointer rank)
 {
-  TlRlogRank *rank = data;
-
-  tl_vector_clear (&rank->events);
-  tl_vector_clear (&rank->ends);
+  tl_rlog_rank_clear (rank);
   g_free (rank);
 }
 
-/* NULL for a rank that is not to be read. */
 static TlRlogRank *
-get_rank (Parser *self, guint32 number)
+find_rank (Parser *self, guint32 number)
 {
   TlRlog *log = self->log;
   g_autofree char *name = NULL;
   guint32 index;
 
-  if (G_LIKELY (self->rank != NULL && self->rank->number == number))
-    return self->rank;
   if (number > G_MAXINT32)
     tl_oddity_note (&self->impossible, tl_source_get_offset (self->source));
   if (number > G_MAXINT32 || !tl_input_wants_node (self->input, number))
@@ -93,16 +88,26 @@ get_rank (Parser *self, guint32 number)
   return self->rank;
 }
 
+/* NULL for a rank that is not to be read. */
+static inline TlRlogRank *
+get_rank (Parser *self, guint32 number)
+{
+  return G_LIKELY (self->rank != NULL && self->rank->number == number) ? self->rank
+                                                                       : find_rank (self, number);
+}
+
 /* Rounds as llround() does, without the call. */
 static inline gboolean
 read_time (TlCursor *cursor, gint64 *time_ns)
 {
-  double seconds = tl_cursor_read_f64 (cursor);
-  double exact = fabs (seconds) < LATEST_SECONDS ? seconds * 1e9 : 0;
-  gint64 whole = (gint64) exact;
+  double seconds = tl_cursor_read_f64 (cursor), exact_ns;
 
-  *time_ns = whole + (exact - (double) whole >= 0.5) - (exact - (double) whole <= -0.5);
-  return fabs (seconds) < LATEST_SECONDS;
+  if (G_UNLIKELY (!(fabs (seconds) < LATEST_SECONDS)))
+    return FALSE;
+
+  exact_ns = seconds * 1e9;
+  *time_ns = (gint64) (exact_ns + copysign (JUST_UNDER_HALF, exact_ns));
+  return TRUE;
 }
 
 static guint32
@@ -148,7 +153,19 @@ read_state (Parser *self, TlCursor *cursor)
     tl_builder_fail (log->builder);
 }
 
-static void
+static inline TlVector *
+get_run (TlRlogRank *rank, gint32 level)
+{
+  guint run = (guint32) level % TL_RLOG_MOST_RUNS;
+
+  if (G_UNLIKELY (run >= rank->n_runs))
+    for (rank->runs = g_renew (TlVector, rank->runs, run + 1); rank->n_runs <= run;)
+      rank->runs[rank->n_runs++] = (TlVector){ 0 };
+  return &rank->runs[run];
+}
+
+/* Inlined into the loop over records, where their size is known and needs no checks. */
+__attribute__ ((always_inline)) static inline void
 read_event (Parser *self, TlCursor *cursor)
 {
   guint32 number = tl_cursor_read_u32 (cursor);
@@ -166,7 +183,7 @@ read_event (Parser *self, TlCursor *cursor)
     }
 
   rank = get_rank (self, number);
-  added = rank != NULL ? tl_vector_push (&rank->events, TlRlogEvent) : NULL;
+  added = rank != NULL ? tl_vector_push (get_run (rank, event.level), TlRlogEvent) : NULL;
   if (G_LIKELY (added != NULL))
     *added = event;
   else if (rank != NULL)
@@ -174,67 +191,55 @@ read_event (Parser *self, TlCursor *cursor)
 }
 
 static void
-add_end (Parser *self, TlEndpoint end)
+add_end (Parser *self, guint32 own, TlRlogEnd end)
 {
-  guint32 peer = end.is_send ? end.receiver : end.sender;
-  TlRlogRank *rank = peer > G_MAXINT32 || tl_input_wants_node (self->input, peer)
-                         ? get_rank (self, end.is_send ? end.sender : end.receiver)
+  TlRlogRank *rank = end.peer > G_MAXINT32 || tl_input_wants_node (self->input, end.peer)
+                         ? get_rank (self, own)
                          : NULL;
-  TlEndpoint *added = rank != NULL ? tl_vector_push (&rank->ends, TlEndpoint) : NULL;
+  TlRlogEnd *added = rank != NULL ? tl_vector_push (&rank->ends, TlRlogEnd) : NULL;
 
   if (added != NULL)
-    {
-      end.track = rank->track;
-      *added = end;
-    }
+    *added = end;
   else if (rank != NULL)
-    {
-      tl_builder_fail (self->log->builder);
-    }
+    tl_builder_fail (self->log->builder);
 }
 
 static void
 read_half_arrow (Parser *self, TlCursor *cursor)
 {
-  TlEndpoint end = { .is_send = tl_cursor_read_u32 (cursor) != 0 };
-  guint32 own = tl_cursor_read_u32 (cursor), peer = tl_cursor_read_u32 (cursor);
+  TlRlogEnd end = { .is_send = tl_cursor_read_u32 (cursor) != 0, .arrow = TL_NONE };
+  guint32 own = tl_cursor_read_u32 (cursor);
 
-  end.sender = end.is_send ? own : peer;
-  end.receiver = end.is_send ? peer : own;
+  end.peer = tl_cursor_read_u32 (cursor);
   end.tag = tl_cursor_read_u32 (cursor);
-  end.size = (gint32) tl_cursor_read_u32 (cursor);
+  end.length = (gint32) tl_cursor_read_u32 (cursor);
   tl_cursor_take (cursor, 4);
 
   if (!read_time (cursor, &end.time_ns))
     tl_oddity_note (&self->impossible, tl_source_get_offset (self->source));
-  else if (peer != (guint32) NO_PROCESS)
-    add_end (self, end);
+  else if (end.peer != (guint32) NO_PROCESS)
+    add_end (self, own, end);
 }
 
 static void
 read_arrow (Parser *self, TlCursor *cursor)
 {
-  TlEndpoint end = { .sender = tl_cursor_read_u32 (cursor), .communicator = ++self->n_arrows };
-  gboolean points_left;
+  guint32 sender = tl_cursor_read_u32 (cursor), receiver = tl_cursor_read_u32 (cursor);
+  guint32 tag = tl_cursor_read_u32 (cursor), arrow = self->n_arrows++;
+  gint32 length = (gint32) tl_cursor_read_u32 (cursor);
+  gboolean points_left = tl_cursor_read_u32 (cursor) == 1;
   gint64 times_ns[2];
 
-  end.receiver = tl_cursor_read_u32 (cursor);
-  end.tag = tl_cursor_read_u32 (cursor);
-  end.size = (gint32) tl_cursor_read_u32 (cursor);
-  points_left = tl_cursor_read_u32 (cursor) == 1;
   tl_cursor_take (cursor, 4);
-
   if (!read_time (cursor, &times_ns[0]) || !read_time (cursor, &times_ns[1]))
     {
       tl_oddity_note (&self->impossible, tl_source_get_offset (self->source));
       return;
     }
 
-  for (end.is_send = FALSE; end.is_send <= TRUE; end.is_send++)
-    {
-      end.time_ns = times_ns[end.is_send == points_left];
-      add_end (self, end);
-    }
+  add_end (self, receiver,
+           (TlRlogEnd){ times_ns[!points_left], length, sender, tag, arrow, FALSE });
+  add_end (self, sender, (TlRlogEnd){ times_ns[points_left], length, receiver, tag, arrow, TRUE });
 }
 
 static void
@@ -261,7 +266,7 @@ read_communicator (Parser *self, TlCursor *cursor)
 
 /* Gives `func`, if any, each whole record in the next `size_bytes`, and skips the rest of them.
  * Returns FALSE if the file ends first, or on an error, which it keeps. */
-static inline gboolean
+__attribute__ ((always_inline)) static inline gboolean
 read_records (Parser *self, gsize size_bytes, gsize record_bytes, ReadFunc func)
 {
   while (size_bytes > 0)
@@ -457,6 +462,15 @@ tl_rlog_free (TlRlog *self)
   tl_id_map_clear (&self->state_indices);
   tl_id_map_clear (&self->rank_indices);
   g_free (self);
+}
+
+void
+tl_rlog_rank_clear (TlRlogRank *rank)
+{
+  while (rank->n_runs > 0)
+    tl_vector_clear (&rank->runs[--rank->n_runs]);
+  g_clear_pointer (&rank->runs, g_free);
+  tl_vector_clear (&rank->ends);
 }
 
 const TlRlogState *

@@ -21,13 +21,28 @@ typedef struct
   gint32 level;
 } TlRlogEvent;
 
+/* A send or a receive. A merged file's arrow gives one of each. */
+typedef struct
+{
+  gint64 time_ns;
+  gint32 length;
+  guint32 peer;
+  guint32 tag;
+  guint32 arrow; /* its number among the merged arrows, or TL_NONE */
+  gboolean is_send;
+} TlRlogEnd;
+
+/* The events of one level are in order of start already, in both kinds of file, so each level is
+ * kept as a run of its own. Levels that differ by this many share one. */
+#define TL_RLOG_MOST_RUNS 64
+
 typedef struct
 {
   guint32 number;
   guint32 track;
-  TlVector events;
-  TlVector
-      ends; /* TlEndpoint. The two of a merged arrow have its number as `communicator`, plus one */
+  TlVector *runs; /* of TlRlogEvent */
+  guint n_runs;
+  TlVector ends;
 } TlRlogRank;
 
 /* All that the files hold. A later file can define a state again, so nothing is named before the
@@ -55,6 +70,25 @@ void tl_rlog_free (TlRlog *self);
 
 /* NULL for an id that no file defines. */
 const TlRlogState *tl_rlog_get_state (const TlRlog *self, gint32 id);
+
+/* Frees a rank's events and ends. */
+void tl_rlog_rank_clear (TlRlogRank *rank);
+
+/* Where an end is drawn. */
+typedef struct
+{
+  guint32 track;
+  guint32 lane;
+  TlMessageFlags flags;
+} TlRlogAnchor;
+
+/* Gives an end to the builder. That of a merged arrow waits in `halves`, which starts empty, for
+ * the other. */
+void tl_rlog_add_end (TlBuilder *builder,
+                      TlVector *halves,
+                      const TlRlogRank *rank,
+                      const TlRlogEnd *end,
+                      TlRlogAnchor anchor);
 
 gboolean tl_rlog_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **error);
 gboolean tl_rlog_dump (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **error);
