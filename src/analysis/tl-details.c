@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #define NO_ROW G_MAXUINT64
+#define MOST_CALLEES 5
 
 static const char *const link_names[TL_N_LINK_KINDS] = {
   [TL_LINK_CREATOR] = N_ ("Created by"), [TL_LINK_CALLER] = N_ ("Called in"),
@@ -69,15 +70,12 @@ find_item (TlTrace *trace, const TlFocus *focus, gboolean wants_wait)
   return row;
 }
 
-static gboolean
-find_target (TlTrace *trace, gint64 key, TlFocus *target)
+static TlFocus
+focus_on_item (TlTrace *trace, guint64 row)
 {
   const TlColumn *items = tl_trace_get_items (trace);
-  guint64 row = key != 0 ? find_value (items, TL_ITEM_KEY, key, 0) : NO_ROW, point;
   const TlSeries *lane;
-
-  if (row == NO_ROW)
-    return FALSE;
+  guint64 point;
 
   lane = tl_trace_find_series (trace, (TlSeriesKind) tl_column_get (items, row, TL_ITEM_SERIES),
                                (guint32) tl_column_get (items, row, TL_ITEM_TRACK),
@@ -87,8 +85,26 @@ find_target (TlTrace *trace, gint64 key, TlFocus *target)
          && tl_series_get (lane, point).value < tl_column_get (items, row, TL_ITEM_DURATION_NS))
     point++;
 
-  *target = tl_focus_make (lane, tl_series_get (lane, point));
-  return TRUE;
+  return tl_focus_make (lane, tl_series_get (lane, point));
+}
+
+static void
+add_link (GArray *details, TlTrace *trace, const char *key, guint64 target)
+{
+  TlDetail detail = { .key = key, .is_link = TRUE };
+  g_autofree char *track = NULL;
+
+  if (target == NO_ROW)
+    {
+      add_text (details, key, _ ("Not in this trace"));
+      return;
+    }
+
+  detail.target = focus_on_item (trace, target);
+  track = tl_trace_dup_track_path (trace, detail.target.track);
+  detail.value = g_strdup_printf (
+      "%s\n%s", tl_trace_get_context_function (trace, detail.target.context)->label, track);
+  g_array_append_val (details, detail);
 }
 
 static void
@@ -100,21 +116,42 @@ add_links (GArray *details, TlTrace *trace, guint64 item, gboolean is_wait)
   for (guint64 row = tl_column_search (links, TL_LINK_ITEM, (gint64) item); row < end; row++)
     {
       gint64 kind = tl_column_get (links, row, TL_LINK_KIND);
-      TlDetail detail = { .key = is_wait ? _ ("Waits for") : _ (link_names[kind]) };
-      g_autofree char *track = NULL;
+      gint64 key = tl_column_get (links, row, TL_LINK_TARGET_KEY);
 
-      if (is_wait && kind != TL_LINK_CRITICAL)
-        continue;
-
-      detail.is_link =
-          find_target (trace, tl_column_get (links, row, TL_LINK_TARGET_KEY), &detail.target);
-      track = detail.is_link ? tl_trace_dup_track_path (trace, detail.target.track) : NULL;
-      detail.value =
-          detail.is_link ? g_strdup_printf (
-              "%s\n%s", tl_trace_get_context_function (trace, detail.target.context)->label, track)
-                         : g_strdup (_ ("Not in this trace"));
-      g_array_append_val (details, detail);
+      if (!is_wait || kind == TL_LINK_CRITICAL)
+        add_link (details, trace, is_wait ? _ ("Waits for") : _ (link_names[kind]),
+                  key != 0 ? find_value (tl_trace_get_items (trace), TL_ITEM_KEY, key, 0) : NO_ROW);
     }
+}
+
+/* Callees are the items that link to this one as their caller. The longest are listed. */
+static void
+add_callees (GArray *details, TlTrace *trace, guint64 item)
+{
+  const TlColumn *items = tl_trace_get_items (trace), *links = tl_trace_get_links (trace);
+  gint64 key = tl_column_get (items, item, TL_ITEM_KEY);
+  guint64 longest[MOST_CALLEES + 1], n_callees = 0;
+
+  for (guint64 row = 0;
+       key != 0 && (row = find_value (links, TL_LINK_TARGET_KEY, key, row)) != NO_ROW; row++)
+    if (tl_column_get (links, row, TL_LINK_KIND) == TL_LINK_CALLER)
+      {
+        guint64 callee = (guint64) tl_column_get (links, row, TL_LINK_ITEM);
+        gint64 duration_ns = tl_column_get (items, callee, TL_ITEM_DURATION_NS);
+        guint64 i = MIN (n_callees, MOST_CALLEES);
+
+        for (; i > 0 && tl_column_get (items, longest[i - 1], TL_ITEM_DURATION_NS) < duration_ns;
+             i--)
+          longest[i] = longest[i - 1];
+        longest[i] = callee;
+        n_callees++;
+      }
+
+  for (guint64 i = 0; i < MIN (n_callees, MOST_CALLEES); i++)
+    add_link (details, trace, _ ("Callee"), longest[i]);
+  if (n_callees > MOST_CALLEES)
+    add_text (details, _ ("Shorter callees"),
+              tl_format_count ((double) (n_callees - MOST_CALLEES)).text);
 }
 
 static void
@@ -154,6 +191,7 @@ add_item (GArray *details, TlTrace *trace, guint64 item)
   add_notes (details, trace, item, TL_ITEM_OPERATION_NOTES);
   add_text (details, _ ("Operation id"),
             tl_column_get (items, item, TL_ITEM_OPERATION) != 0 ? operation : NULL);
+  add_callees (details, trace, item);
 }
 
 static void

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 #define MOST_FIELDS 16
 
 /* The tail doubles from one row, and must arrive at exactly one chunk. */
@@ -54,7 +58,59 @@ measure_field (const gint64 *values, gsize stride, gsize n_rows)
       max = MAX (max, values[i * stride]);
     }
 
-  return (TlChunkField){ min, max, 0, width_for ((guint64) max - (guint64) min) };
+  return (TlChunkField){ .min = min, .max = max };
+}
+
+#ifdef __x86_64__
+
+/* Four rows are a whole number of vectors, each of which always holds the same four fields. */
+__attribute__ ((target ("avx2"))) static void
+measure_chunk_with_avx2 (const gint64 *rows, gsize n_fields, TlChunkField *fields)
+{
+  for (gsize f = 0; f < n_fields; f++)
+    fields[f] = (TlChunkField){ .min = rows[f], .max = rows[f] };
+
+  for (gsize first = 0; first < 4 * n_fields; first += 4)
+    {
+      __m256i min = _mm256_set1_epi64x (G_MAXINT64), max = _mm256_set1_epi64x (G_MININT64);
+      gint64 mins[4], maxes[4];
+
+      UNROLLED
+      for (gsize row = 0; row < TL_CHUNK_ROWS; row += 4)
+        {
+          __m256i values = _mm256_loadu_si256 ((gconstpointer) (rows + row * n_fields + first));
+
+          min = _mm256_blendv_epi8 (min, values, _mm256_cmpgt_epi64 (min, values));
+          max = _mm256_blendv_epi8 (max, values, _mm256_cmpgt_epi64 (values, max));
+        }
+
+      _mm256_storeu_si256 ((gpointer) mins, min);
+      _mm256_storeu_si256 ((gpointer) maxes, max);
+      for (gsize i = 0; i < 4; i++)
+        {
+          TlChunkField *field = &fields[(first + i) % n_fields];
+
+          field->min = MIN (field->min, mins[i]);
+          field->max = MAX (field->max, maxes[i]);
+        }
+    }
+}
+
+#endif
+
+static void
+measure_fields (const gint64 *rows, gsize n_fields, gsize n_rows, TlChunkField *fields)
+{
+#ifdef __x86_64__
+  if (n_rows == TL_CHUNK_ROWS && __builtin_cpu_supports ("avx2"))
+    {
+      measure_chunk_with_avx2 (rows, n_fields, fields);
+      return;
+    }
+#endif
+
+  for (gsize f = 0; f < n_fields; f++)
+    fields[f] = measure_field (rows + f, n_fields, n_rows);
 }
 
 static void
@@ -83,9 +139,10 @@ seal_tail (const TlColumnWriter *self)
   gsize size_bytes = self->n_fields * sizeof (TlChunkField);
   guint8 *chunk;
 
+  measure_fields (rows, self->n_fields, self->tail.length, fields);
   for (guint f = 0; f < self->n_fields; f++)
     {
-      fields[f] = measure_field (rows + f, self->n_fields, self->tail.length);
+      fields[f].width_bytes = width_for ((guint64) fields[f].max - (guint64) fields[f].min);
       fields[f].offset_bytes = (guint32) size_bytes;
       size_bytes += (fields[f].width_bytes * self->tail.length + 7) & ~(gsize) 7;
     }

@@ -25,7 +25,9 @@ struct _TlLanePacker
   gint64 *free_ns;
   gsize n_leaves;
 
-  TlVector busy; /* TlSortEntry: begin and end */
+  /* TlSortEntry: begin and end. Most come in order, and only the late ones need sorting. */
+  TlVector busy;
+  TlVector late_busy;
 };
 
 static void
@@ -118,6 +120,7 @@ tl_lane_packer_free (TlLanePacker *self)
   g_array_unref (self->lanes);
   g_free (self->free_ns);
   tl_vector_clear (&self->busy);
+  tl_vector_clear (&self->late_busy);
   g_free (self);
 }
 
@@ -169,12 +172,22 @@ tl_lane_packer_add_wait (TlLanePacker *self,
 void
 tl_lane_packer_add_busy (TlLanePacker *self, gint64 begin_ns, gint64 end_ns)
 {
+  TlSortEntry *last = self->busy.length > 0
+                          ? &tl_vector_at (&self->busy, TlSortEntry, self->busy.length - 1)
+                          : NULL;
+  gboolean is_late = last != NULL && begin_ns < last->key;
   TlSortEntry *entry;
 
   if (end_ns <= begin_ns)
     return;
 
-  entry = tl_vector_push (&self->busy, TlSortEntry);
+  if (last != NULL && !is_late && begin_ns <= last->value)
+    {
+      last->value = MAX (last->value, end_ns);
+      return;
+    }
+
+  entry = tl_vector_push (is_late ? &self->late_busy : &self->busy, TlSortEntry);
   if (entry != NULL)
     *entry = (TlSortEntry){ begin_ns, end_ns };
   else
@@ -184,21 +197,32 @@ tl_lane_packer_add_busy (TlLanePacker *self, gint64 begin_ns, gint64 end_ns)
 void
 tl_lane_packer_finish (TlLanePacker *self)
 {
-  const TlSortEntry *busy = self->busy.data;
+  const TlSortEntry *busy = self->busy.data, *late = self->late_busy.data;
+  gsize n_busy = self->busy.length, n_late = self->late_busy.length;
+  TlSortEntry run = n_busy > 0 ? busy[0] : (TlSortEntry){ 0 };
   TlSeriesWriter *writer =
       tl_builder_add_series (self->builder, TL_SERIES_BUSY, self->track, 0, NULL);
 
-  if (!tl_sort (self->busy.data, self->busy.length, NULL, NULL))
+  if (!tl_sort (self->late_busy.data, n_late, NULL, NULL))
     tl_builder_fail (self->builder);
+  if (n_late > 0 && late[0].key < run.key)
+    run = late[0];
 
-  for (gsize i = 0; i < self->busy.length;)
+  for (gsize i = 0, j = 0; i < n_busy || j < n_late;)
     {
-      TlSortEntry run = busy[i];
+      TlSortEntry next =
+          j == n_late || (i < n_busy && busy[i].key <= late[j].key) ? busy[i++] : late[j++];
 
-      for (i++; i < self->busy.length && busy[i].key <= run.value; i++)
-        run.value = MAX (run.value, busy[i].value);
-      tl_series_writer_append (writer, run.key, MAX (run.value - run.key, 0), TL_ROOT);
+      if (next.key > run.value)
+        {
+          tl_series_writer_append (writer, run.key, run.value - run.key, TL_ROOT);
+          run = next;
+        }
+      run.value = MAX (run.value, next.value);
     }
 
+  if (n_busy > 0)
+    tl_series_writer_append (writer, run.key, run.value - run.key, TL_ROOT);
   tl_vector_clear (&self->busy);
+  tl_vector_clear (&self->late_busy);
 }

@@ -9,10 +9,17 @@
 #define LONGEST_RECORD_BYTES ((gsize) 16 << 20)
 #define MODE_REDUCE 4
 
+#define LOW_IDS 256
+
+/* Chosen fields are loaded this many at a time. */
+#define LOAD_GROUP 4
+G_STATIC_ASSERT (TL_LEGION_MOST_CHOSEN % LOAD_GROUP == 0);
+
 typedef struct
 {
   GPtrArray *records;
-  TlIdMap indices; /* by id */
+  TlLegionRecord *low_records[LOW_IDS]; /* by id */
+  TlIdMap indices;                      /* for the other ids */
   gsize max_dim;
 } Decoder;
 
@@ -69,7 +76,6 @@ parse_record (char *line, guint64 *id)
   char *body = strstr (line, " {id:"), *end = strrchr (line, '}');
   g_auto (GStrv) parts = NULL;
   TlLegionRecord *record;
-  gboolean is_fixed = TRUE;
 
   if (body == NULL || end == NULL || end < body)
     return NULL;
@@ -98,11 +104,8 @@ parse_record (char *line, guint64 *id)
         }
 
       record->n_fields++;
-      record->fixed_bytes += field->size_bytes;
-      is_fixed &= field->encoding == TL_LEGION_INTEGER;
     }
 
-  record->fixed_bytes = is_fixed ? record->fixed_bytes : 0;
   record->max_dim_field = g_str_equal (record->name, "MaxDimDesc")
                               ? tl_legion_record_find_field (record, "max_dim")
                               : TL_NONE;
@@ -157,7 +160,9 @@ read_header (Decoder *self, TlSource *source, GString *version, GError **error)
         continue;
 
       g_ptr_array_add (self->records, record);
-      if (!tl_id_map_insert (&self->indices, id, self->records->len - 1))
+      if (id < LOW_IDS)
+        self->low_records[id] = record;
+      else if (!tl_id_map_insert (&self->indices, id, self->records->len - 1))
         return tl_error_no_memory (error);
     }
 }
@@ -167,18 +172,11 @@ static inline guint64
 load_integer (const guint8 *bytes, gsize size_bytes)
 {
   guint64 value = 0;
-  guint32 half;
 
   if (size_bytes >= 8)
     {
       memcpy (&value, bytes, 8);
       return GUINT64_FROM_LE (value);
-    }
-
-  if (size_bytes == 4)
-    {
-      memcpy (&half, bytes, 4);
-      return GUINT32_FROM_LE (half);
     }
 
   while (size_bytes-- > 0)
@@ -212,21 +210,52 @@ decode_field (const Decoder *self, TlLegionRecord *record, guint index, TlCursor
     record->values[index] = load_integer (field->bytes, field->size_bytes);
 }
 
+static void
+decode_all_fields (Decoder *self, TlLegionRecord *record, TlCursor *cursor)
+{
+  for (guint i = 0; i < record->n_fields && !cursor->overrun; i++)
+    decode_field (self, record, i, cursor);
+  for (guint i = 0; i < record->n_chosen; i++)
+    record->chosen[i] = record->values[record->loads[i].field];
+
+  if (record->max_dim_field != TL_NONE)
+    self->max_dim = (gsize) MIN (record->values[record->max_dim_field], MOST_DIMENSIONS);
+}
+
 static inline void
 decode_record (Decoder *self, TlLegionRecord *record, TlCursor *cursor)
 {
-  const guint8 *bytes =
-      record->fixed_bytes > 0 ? tl_cursor_take (cursor, record->fixed_bytes) : NULL;
+  const guint8 *bytes = cursor->next;
 
-  if (bytes != NULL)
-    for (guint i = 0; i < record->n_fields; bytes += record->fields[i++].size_bytes)
-      record->values[i] = load_integer (bytes, record->fields[i].size_bytes);
-  else
-    for (guint i = 0; i < record->n_fields && !cursor->overrun; i++)
-      decode_field (self, record, i, cursor);
+  if (G_UNLIKELY (record->fixed_bytes == 0
+                  || tl_cursor_get_remaining (cursor) < record->fixed_bytes + 8))
+    {
+      /* A copy, so that the caller's can stay in registers. */
+      TlCursor copy = *cursor;
 
-  if (G_UNLIKELY (record->max_dim_field != TL_NONE))
-    self->max_dim = (gsize) MIN (record->values[record->max_dim_field], MOST_DIMENSIONS);
+      decode_all_fields (self, record, &copy);
+      *cursor = copy;
+      return;
+    }
+
+  for (gsize first = 0, n_chosen = record->n_chosen; first < n_chosen; first += LOAD_GROUP)
+    for (gsize i = 0; i < LOAD_GROUP; i++)
+      record->chosen[first + i] = load_integer (bytes + record->loads[first + i].offset_bytes, 8)
+                                  & record->loads[first + i].mask;
+  cursor->next += record->fixed_bytes;
+}
+
+/* NULL for an id that the header lacks. */
+static inline TlLegionRecord *
+find_record (const Decoder *self, guint32 id)
+{
+  guint32 index;
+
+  if (G_LIKELY (id < LOW_IDS))
+    return self->low_records[id];
+
+  index = tl_id_map_lookup (&self->indices, id);
+  return index != TL_NONE ? g_ptr_array_index (self->records, index) : NULL;
 }
 
 typedef enum
@@ -248,17 +277,15 @@ decode_buffer (Decoder *self,
 
   while (outcome == NEEDS_MORE)
     {
-      guint32 index = tl_id_map_lookup (&self->indices, tl_cursor_read_u32 (&cursor));
+      TlLegionRecord *record = find_record (self, tl_cursor_read_u32 (&cursor));
 
-      if (index != TL_NONE)
-        decode_record (self, g_ptr_array_index (self->records, index), &cursor);
+      if (record != NULL)
+        decode_record (self, record, &cursor);
       if (cursor.overrun)
         break;
 
-      outcome = index == TL_NONE                                             ? UNKNOWN_ID
-                : func (g_ptr_array_index (self->records, index), user_data) ? NEEDS_MORE
-                                                                             : STOPPED;
-      done = index != TL_NONE ? cursor.next : done;
+      outcome = record == NULL ? UNKNOWN_ID : func (record, user_data) ? NEEDS_MORE : STOPPED;
+      done = record != NULL ? cursor.next : done;
     }
 
   tl_source_skip (source, (gsize) (done - start));
@@ -311,6 +338,36 @@ tl_legion_record_find_field (const TlLegionRecord *self, const char *name)
   while (field < self->n_fields && !g_str_equal (self->fields[field].name, name))
     field++;
   return field;
+}
+
+void
+tl_legion_record_choose (TlLegionRecord *self, const guint *fields, guint n_fields)
+{
+  gboolean is_fixed = n_fields > 0 && self->max_dim_field == TL_NONE;
+  gsize offset_bytes = 0;
+
+  g_return_if_fail (self->n_chosen == 0 && n_fields <= TL_LEGION_MOST_CHOSEN);
+
+  self->n_chosen = n_fields;
+  for (guint i = 0; i < n_fields; i++)
+    {
+      self->loads[i].field = fields[i];
+      self->chosen[i] = self->values[fields[i]];
+    }
+
+  for (guint field = 0; field < self->n_fields; field++)
+    {
+      gsize size_bytes = self->fields[field].size_bytes;
+      guint64 mask = size_bytes < 8 ? ((guint64) 1 << 8 * size_bytes) - 1 : G_MAXUINT64;
+
+      for (guint i = 0; i < n_fields; i++)
+        if (fields[i] == field)
+          self->loads[i] = (TlLegionLoad){ mask, (guint32) offset_bytes, field };
+      offset_bytes += size_bytes;
+      is_fixed &= self->fields[field].encoding == TL_LEGION_INTEGER;
+    }
+
+  self->fixed_bytes = is_fixed ? offset_bytes : 0;
 }
 
 const char *

@@ -10,58 +10,67 @@
 enum
 {
   OPERATION_NOTES = 1,
-  TEXT_NOTES,
+  NAME_NOTES,
   LEG_NOTES
 };
 
-/* Notes are shared among all items that would say the same. */
+/* An item, and what is kept apart from it. */
+typedef struct
+{
+  guint32 index;
+  const TlLegionItem *item;
+  const TlLegionOrigin *origin; /* these three may be NULL */
+  const TlLegionExtra *extra;
+  const TlLegionLeg *legs;
+  gsize n_legs;
+} Whole;
+
+/* Notes are shared among all items that would say the same. `key` is a hash of what decides that.
+ */
 static guint32
 add_shared_notes (TlLegionLog *log, guint64 key, const char *const *pairs)
 {
-  guint32 notes = tl_id_map_lookup (&log->notes, key);
+  guint32 notes = tl_builder_add_notes (log->builder, pairs);
 
-  if (notes == TL_NONE)
-    {
-      notes = tl_builder_add_notes (log->builder, pairs);
-      tl_legion_remember (log, &log->notes, key, notes);
-    }
-
+  tl_legion_remember (log, &log->notes, key, notes);
   return notes;
 }
 
-static guint32
+static inline guint32
 describe_operation (TlLegionLog *log, TlLegionOperation *operation)
 {
-  if (operation->notes == 0)
-    {
-      const char *name = tl_legion_get_operation_name (log, operation);
-      const char *provenance =
-          tl_legion_get_name (log, TL_LEGION_PROVENANCES, operation->provenance);
-      guint64 key =
-          tl_legion_mix (tl_legion_mix (OPERATION_NOTES, (guintptr) name), (guintptr) provenance);
+  guint64 key;
+  guint32 notes;
 
-      operation->notes =
-          1
-          + (tl_id_map_lookup (&log->notes, key) != TL_NONE
-                 ? tl_id_map_lookup (&log->notes, key)
-                 : add_shared_notes (log, key,
-                                     (const char *const[]){ _ ("Operation"), name, _ ("Provenance"),
-                                                            provenance, NULL }));
-    }
+  if (operation->notes != 0)
+    return operation->notes - 1;
 
-  return operation->notes - 1;
+  key = tl_legion_mix (
+      tl_legion_mix (OPERATION_NOTES, tl_id_pair (operation->task_id, operation->kind)),
+      operation->provenance);
+  notes = tl_id_map_lookup (&log->notes, key);
+  if (notes == TL_NONE)
+    notes = add_shared_notes (
+        log, key,
+        (const char *const[]){
+            _ ("Operation"), tl_legion_get_operation_name (log, operation), _ ("Provenance"),
+            tl_legion_get_name (log, TL_LEGION_PROVENANCES, operation->provenance), NULL });
+  operation->notes = notes + 1;
+  return notes;
 }
 
-/* `label` is marked with N_(), and `text` is interned. */
+/* `label` is marked with N_(). */
 static guint32
-describe_text (TlLegionLog *log, const char *label, const char *text)
+describe_name (TlLegionLog *log, const char *label, TlLegionNames table, guint64 name)
 {
-  guint64 key = tl_legion_mix (tl_legion_mix (TEXT_NOTES, (guintptr) label), (guintptr) text);
-  guint32 notes = text != NULL ? tl_id_map_lookup (&log->notes, key) : 0;
+  guint64 key = tl_legion_mix (tl_legion_mix (NAME_NOTES, table), name);
+  guint32 notes = tl_id_map_lookup (&log->notes, key);
 
   return notes != TL_NONE
              ? notes
-             : add_shared_notes (log, key, (const char *const[]){ _ (label), text, NULL });
+             : add_shared_notes (
+                 log, key,
+                 (const char *const[]){ _ (label), tl_legion_get_name (log, table, name), NULL });
 }
 
 static guint32
@@ -71,62 +80,77 @@ describe_wait (TlLegionLog *log, const TlLegionItem *wait)
 
   for (guint i = 0; fact != NULL && i < MOST_BACKTRACES_SEARCHED;
        i++, fact = tl_legion_get_earlier_fact (log, fact))
-    if (fact->second == tl_legion_get_item (log, wait->operation)->key)
-      return describe_text (log, N_ ("Backtrace"),
-                            tl_legion_get_name (log, TL_LEGION_BACKTRACES, fact->first));
+    if (fact->second == wait->name)
+      return describe_name (log, N_ ("Backtrace"), TL_LEGION_BACKTRACES, fact->first);
   return 0;
 }
 
-static const TlLegionLeg *
-find_legs (const TlLegionLog *log, guint32 item, gsize *n_legs)
+/* A partitioning has only sources. */
+static guint64
+get_instance (const TlLegionLeg *leg)
 {
-  const TlLegionLeg *legs = log->legs.data;
-  gsize low = 0;
+  return leg->target_instance != 0 ? leg->target_instance : leg->source_instance;
+}
 
-  for (gsize high = log->legs.length; low < high;)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (legs[middle].item < item)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  for (*n_legs = 0; low + *n_legs < log->legs.length && legs[low + *n_legs].item == item;)
-    ++*n_legs;
-  return *n_legs > 0 ? legs + low : NULL;
+static void
+append_to_list (GString *list, const char *text)
+{
+  if (text != NULL)
+    g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", text);
 }
 
 static guint32
-describe_legs (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
+add_leg_notes (TlLegionLog *log, guint64 key, const Whole *whole, const TlLegionExtra *extra)
 {
-  const TlLegionFact *region = tl_legion_get_fact (log, TL_LEGION_REGION, legs->target_instance);
-  guint64 key = tl_legion_mix (
-      tl_legion_mix (tl_legion_mix (LEG_NOTES, region != NULL ? region->second : 0), legs->n_hops),
-      n_legs);
-  g_autoptr (GString) fields = NULL;
-  g_autofree char *hops = NULL;
+  const TlLegionLeg *legs = whole->legs;
+  gboolean has_inputs = whole->item->kind == TL_LEGION_PARTITION;
+  g_autoptr (GString) fields = g_string_new (NULL);
+  g_autofree char *points = extra->space != 0 ? tl_legion_dup_space (log, extra->space) : NULL;
+  g_autofree char *hops = legs->n_hops > 0 ? g_strdup_printf ("%u", legs->n_hops) : NULL;
+  g_autofree char *reduction =
+      extra->reduction != 0 ? g_strdup_printf ("%" G_GUINT64_FORMAT, extra->reduction) : NULL;
 
-  for (gsize i = 0; i < MIN (n_legs, MOST_LEGS_LISTED); i++)
-    key = tl_legion_mix (key, tl_id_pair (legs[i].is_indirect, legs[i].field));
-  if (tl_id_map_lookup (&log->notes, key) != TL_NONE)
-    return tl_id_map_lookup (&log->notes, key);
-
-  fields = g_string_new (NULL);
-  for (gsize i = 0; i < MIN (n_legs, MOST_LEGS_LISTED); i++)
+  for (gsize i = 0; i < MIN (whole->n_legs, MOST_LEGS_LISTED); i++)
     {
       g_autofree char *name =
-          tl_legion_dup_field_name (log, legs[i].target_instance, legs[i].field);
+          tl_legion_dup_field_name (log, get_instance (&legs[i]), legs[i].field);
+      g_autofree char *space = has_inputs ? tl_legion_dup_space (log, legs[i].space) : NULL;
 
       if (!legs[i].is_indirect && legs[i].field != TL_NONE)
-        g_string_append_printf (fields, "%s%s", fields->len > 0 ? ", " : "", name);
+        append_to_list (fields, name);
+      if (space != NULL)
+        g_string_append_printf (fields, " %s", space);
     }
 
-  g_string_append (fields, n_legs > MOST_LEGS_LISTED ? ", …" : "");
-  hops = legs->n_hops > 0 ? g_strdup_printf ("%u", legs->n_hops) : NULL;
+  append_to_list (fields, whole->n_legs > MOST_LEGS_LISTED ? "…" : NULL);
   return add_shared_notes (
-      log, key, (const char *const[]){ _ ("Fields"), fields->str, _ ("Hops"), hops, NULL });
+      log, key,
+      (const char *const[]){ has_inputs ? _ ("Inputs") : _ ("Fields"), fields->str, _ ("Points"),
+                             points, _ ("Reduction operator"), reduction, _ ("Hops"), hops, NULL });
+}
+
+static guint32
+describe_legs (TlLegionLog *log, const Whole *whole)
+{
+  static const TlLegionExtra nothing = { 0 };
+  const TlLegionExtra *extra = whole->extra != NULL ? whole->extra : &nothing;
+  const TlLegionLeg *legs = whole->legs;
+  guint64 key = tl_legion_mix (LEG_NOTES, tl_id_pair (whole->item->kind, legs->n_hops));
+  guint32 notes;
+
+  key = tl_legion_mix (tl_legion_mix (tl_legion_mix (key, extra->space), extra->reduction),
+                       whole->n_legs);
+  for (gsize i = 0; i < MIN (whole->n_legs, MOST_LEGS_LISTED); i++)
+    {
+      const TlLegionFact *region =
+          tl_legion_get_fact (log, TL_LEGION_REGION, get_instance (&legs[i]));
+
+      key = tl_legion_mix (tl_legion_mix (key, region != NULL ? region->second : 0), legs[i].space);
+      key = tl_legion_mix (key, tl_id_pair (legs[i].is_indirect, legs[i].field));
+    }
+
+  notes = tl_id_map_lookup (&log->notes, key);
+  return notes != TL_NONE ? notes : add_leg_notes (log, key, whole, extra);
 }
 
 static void
@@ -150,11 +174,13 @@ link_legs (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
 
 /* What it needed explains it if that came after it was created; else its creator does. */
 static void
-link_critical (TlLegionLog *log, guint32 index, const TlLegionOrigin *origin)
+link_critical (TlLegionLog *log, const Whole *whole)
 {
-  const TlLegionItem *item = tl_legion_get_item (log, index);
-  const TlLegionFact *needed = tl_legion_get_fact (log, TL_LEGION_CRITICAL, index);
-  guint64 event = item->kind == TL_LEGION_WAIT ? item->key : needed != NULL ? needed->first : 0;
+  const TlLegionOrigin *origin = whole->origin;
+  const TlLegionExtra *needed = whole->extra;
+  guint64 event = whole->item->kind == TL_LEGION_WAIT ? whole->item->key
+                  : needed != NULL                    ? needed->critical
+                                                      : 0;
   gint64 fired_ns = 0;
   guint64 cause = event != 0 ? tl_legion_events_find_cause (log->events, event, &fired_ns) : 0;
 
@@ -167,9 +193,40 @@ link_critical (TlLegionLog *log, guint32 index, const TlLegionOrigin *origin)
 static guint64
 get_task_key (const TlLegionLog *log, guint32 operation)
 {
-  guint32 task = operation != TL_NONE ? tl_legion_get_operation (log, operation)->task : TL_NONE;
+  return operation != TL_NONE ? tl_legion_get_operation (log, operation)->task_key : 0;
+}
 
-  return task != TL_NONE ? tl_legion_get_item (log, task)->key : 0;
+static void
+add_links (TlLegionLog *log, const Whole *whole)
+{
+  const TlLegionItem *item = whole->item;
+
+  if (whole->origin != NULL)
+    link_to (log, TL_LINK_CREATOR, whole->origin->creator);
+  else if (item->kind == TL_LEGION_PROF_TASK)
+    link_to (log, TL_LINK_CREATOR, item->name);
+  else if (item->kind == TL_LEGION_KERNEL)
+    link_to (log, TL_LINK_CREATOR, get_task_key (log, item->operation));
+  else if (tl_legion_is_call (item))
+    link_to (log, TL_LINK_CALLER, item->key);
+
+  if (item->kind == TL_LEGION_TASK && item->operation != TL_NONE)
+    link_to (log, TL_LINK_PARENT,
+             get_task_key (log, tl_legion_get_operation (log, item->operation)->parent));
+  if (log->has_event_graph)
+    link_critical (log, whole);
+  link_legs (log, whole->legs, whole->n_legs);
+}
+
+/* By which links name it, or 0. */
+static guint64
+get_key (const Whole *whole)
+{
+  const TlLegionItem *item = whole->item;
+
+  if (tl_legion_is_call (item))
+    return item->has_calls ? whole->index + 1 : 0;
+  return item->kind == TL_LEGION_WAIT || item->is_repeat ? 0 : item->key;
 }
 
 static guint32
@@ -178,8 +235,7 @@ describe_item (TlLegionLog *log, const TlLegionItem *item)
   switch (item->kind)
     {
     case TL_LEGION_MAPPER_CALL:
-      return describe_text (log, N_ ("Mapper"),
-                            tl_legion_get_name (log, TL_LEGION_MAPPER_NAMES, item->name >> 32));
+      return describe_name (log, N_ ("Mapper"), TL_LEGION_MAPPER_NAMES, item->name >> 32);
     case TL_LEGION_WAIT:
       return describe_wait (log, item);
     case TL_LEGION_INSTANCE:
@@ -189,50 +245,97 @@ describe_item (TlLegionLog *log, const TlLegionItem *item)
     }
 }
 
-void
-tl_legion_add_details (TlLegionLog *log, guint32 index, guint32 lane, guint32 caller)
+G_STATIC_ASSERT (TL_N_ITEM_FIELDS == 12);
+
+/* Sets each field by itself, since an initialiser would first clear them, which takes longer. */
+static void
+add_row (TlLegionLog *log, const Whole *whole)
 {
-  const TlLegionItem *item = tl_legion_get_item (log, index);
-  const TlLegionOrigin *origin =
-      item->origin != TL_NONE ? &tl_vector_at (&log->origins, TlLegionOrigin, item->origin) : NULL;
+  const TlLegionItem *item = whole->item;
+  const TlLegionOrigin *origin = whole->origin;
   TlLegionOperation *operation = item->operation != TL_NONE && item->kind != TL_LEGION_WAIT
                                      ? tl_legion_get_operation (log, item->operation)
                                      : NULL;
   gboolean is_transfer = item->kind == TL_LEGION_COPY || item->kind == TL_LEGION_FILL;
-  gsize n_legs = 0;
-  const TlLegionLeg *legs = is_transfer ? find_legs (log, index, &n_legs) : NULL;
-  const gint64 fields[TL_N_ITEM_FIELDS] = {
-    [TL_ITEM_TRACK] = tl_legion_get_place (log, item->place)->track,
-    [TL_ITEM_SERIES] = item->kind < TL_LEGION_WAIT    ? TL_SERIES_LANE
-                       : item->kind == TL_LEGION_WAIT ? TL_SERIES_WAITS
-                                                      : TL_SERIES_BOXES,
-    [TL_ITEM_LANE] = lane,
-    [TL_ITEM_BEGIN_NS] = item->start_ns,
-    [TL_ITEM_DURATION_NS] = item->stop_ns - item->start_ns,
-    [TL_ITEM_KEY] =
-        tl_legion_is_call (item) || item->kind == TL_LEGION_WAIT ? 0 : (gint64) item->key,
-    [TL_ITEM_DEFERRED_NS] = origin != NULL ? MAX (origin->ready_ns - origin->create_ns, 0) : -1,
-    [TL_ITEM_DELAYED_NS] = origin != NULL && item->kind != TL_LEGION_INSTANCE
-                               ? MAX (item->start_ns - origin->ready_ns, 0)
-                               : -1,
-    [TL_ITEM_SIZE_BYTES] = (is_transfer && item->name > 0) || item->kind == TL_LEGION_INSTANCE
-                               ? (gint64) item->name
-                               : -1,
-    [TL_ITEM_OPERATION] = operation != NULL ? (gint64) operation->id : 0,
-    [TL_ITEM_OPERATION_NOTES] = operation != NULL ? describe_operation (log, operation) : 0,
-    [TL_ITEM_NOTES] = legs != NULL ? describe_legs (log, legs, n_legs) : describe_item (log, item),
-  };
+  gint64 fields[TL_N_ITEM_FIELDS];
 
+  fields[TL_ITEM_TRACK] = tl_legion_get_place (log, item->place)->track;
+  fields[TL_ITEM_SERIES] = item->kind < TL_LEGION_WAIT    ? TL_SERIES_LANE
+                           : item->kind == TL_LEGION_WAIT ? TL_SERIES_WAITS
+                                                          : TL_SERIES_BOXES;
+  fields[TL_ITEM_LANE] = item->lane;
+  fields[TL_ITEM_BEGIN_NS] = item->start_ns;
+  fields[TL_ITEM_DURATION_NS] = item->stop_ns - item->start_ns;
+  fields[TL_ITEM_KEY] = (gint64) get_key (whole);
+  fields[TL_ITEM_DEFERRED_NS] = origin != NULL ? MAX (origin->ready_ns - origin->create_ns, 0) : -1;
+  fields[TL_ITEM_DELAYED_NS] = origin != NULL && item->kind != TL_LEGION_INSTANCE
+                                   ? MAX (item->start_ns - origin->ready_ns, 0)
+                                   : -1;
+  fields[TL_ITEM_SIZE_BYTES] = (is_transfer && item->name > 0) || item->kind == TL_LEGION_INSTANCE
+                                   ? (gint64) item->name
+                                   : -1;
+  fields[TL_ITEM_OPERATION] = operation != NULL ? (gint64) operation->id : 0;
+  fields[TL_ITEM_OPERATION_NOTES] = operation != NULL ? describe_operation (log, operation) : 0;
+  fields[TL_ITEM_NOTES] =
+      whole->n_legs > 0 ? describe_legs (log, whole) : describe_item (log, item);
   tl_builder_add_item (log->builder, fields);
-  link_to (log, TL_LINK_CREATOR,
-           origin != NULL                   ? origin->creator
-           : item->kind == TL_LEGION_KERNEL ? get_task_key (log, item->operation)
-                                            : 0);
-  link_to (log, TL_LINK_CALLER, caller != TL_NONE ? tl_legion_get_item (log, caller)->key : 0);
-  if (item->kind == TL_LEGION_TASK && operation != NULL)
-    link_to (log, TL_LINK_PARENT, get_task_key (log, operation->parent));
-  if (tl_legion_events_are_recorded (log->events))
-    link_critical (log, index, origin);
-  if (legs != NULL)
-    link_legs (log, legs, n_legs);
+  add_links (log, whole);
+}
+
+/* How far each of the lists that are in order of item has been used. */
+typedef struct
+{
+  gsize origin;
+  gsize extra;
+  gsize leg;
+  guint32 repeat;
+} Position;
+
+static void
+add_item (TlLegionLog *log, guint32 index, Position *next)
+{
+  const TlLegionItem *item = tl_legion_get_item (log, index);
+  const TlLegionLeg *legs = log->legs.data;
+  Whole whole = { .index = index, .item = item };
+
+  if (item->has_origin)
+    whole.origin = &tl_vector_at (&log->origins, TlLegionOrigin, next->origin++);
+  if (item->has_extra)
+    whole.extra = &tl_vector_at (&log->extras, TlLegionExtra, next->extra++);
+  for (; next->leg < log->legs.length && legs[next->leg].item == index; next->leg++)
+    if (whole.n_legs++ == 0)
+      whole.legs = &legs[next->leg];
+
+  /* A wait for no known event has nothing to add. */
+  if (item->place == TL_NONE || (item->kind == TL_LEGION_WAIT && item->key == 0))
+    return;
+
+  for (;; whole.item = tl_legion_get_item (log, next->repeat++))
+    {
+      add_row (log, &whole);
+      if (next->repeat == log->n_items || tl_legion_get_item (log, next->repeat)->key != index)
+        break;
+    }
+}
+
+gboolean
+tl_legion_add_details (TlLegionLog *log, GCancellable *cancellable, GError **error)
+{
+  TlLegionItem **blocks = log->item_blocks.data;
+  Position next = { .repeat = log->first_repeat };
+
+  for (guint32 i = 0; i < log->first_repeat; i++)
+    {
+      if (i % TL_LEGION_BLOCK_ITEMS == 0 && i > 0)
+        {
+          g_clear_pointer (&blocks[i / TL_LEGION_BLOCK_ITEMS - 1], g_free);
+          if (g_cancellable_set_error_if_cancelled (cancellable, error)
+              || !tl_builder_check (log->builder, error))
+            return FALSE;
+        }
+
+      add_item (log, i, &next);
+    }
+
+  return TRUE;
 }

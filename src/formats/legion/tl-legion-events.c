@@ -124,12 +124,6 @@ tl_legion_events_free (TlLegionEvents *self)
   g_free (self);
 }
 
-gboolean
-tl_legion_events_are_recorded (const TlLegionEvents *self)
-{
-  return self->events.length > 0;
-}
-
 void
 tl_legion_events_define (TlLegionEvents *self,
                          guint64 id,

@@ -3,7 +3,6 @@
 #include "tl-legion-log.h"
 
 #include "tl-heap-writer.h"
-#include "tl-sort.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -26,9 +25,8 @@ describe_field (const TlLegionLog *log, const TlLegionFact *fact)
 static char *
 describe_region (const TlLegionLog *log, const TlLegionFact *fact)
 {
-  const char *bounds = tl_legion_get_name (log, TL_LEGION_BOUNDS, fact->first);
+  g_autofree char *bounds = tl_legion_dup_space (log, fact->first);
   const char *fields = tl_legion_get_name (log, TL_LEGION_FIELD_SPACE_NAMES, fact->second >> 32);
-  const TlLegionFact *points = tl_legion_get_fact (log, TL_LEGION_POINTS, fact->first);
   GString *text = g_string_new (NULL);
   guint64 space = fact->first;
 
@@ -58,10 +56,6 @@ describe_region (const TlLegionLog *log, const TlLegionFact *fact)
 
   if (bounds != NULL)
     g_string_append_printf (text, " %s", bounds);
-  if (points != NULL && points->second)
-    g_string_append_printf (
-        text, ngettext (" (sparse, %llu point)", " (sparse, %llu points)", points->first),
-        (unsigned long long) points->first);
   if (fields != NULL)
     g_string_append_printf (text, " × %s", fields);
   return g_string_free (text, FALSE);
@@ -117,6 +111,22 @@ list_facts (const TlLegionLog *log, TlLegionFactKind kind, guint64 instance, Des
 }
 
 char *
+tl_legion_dup_space (const TlLegionLog *log, guint64 space)
+{
+  const char *bounds = tl_legion_get_name (log, TL_LEGION_BOUNDS, space);
+  const TlLegionFact *points = tl_legion_get_fact (log, TL_LEGION_POINTS, space);
+  g_autofree char *sparse = NULL;
+
+  if (points == NULL || !points->second)
+    return g_strdup (bounds);
+
+  sparse =
+      g_strdup_printf (ngettext ("(sparse, %llu point)", "(sparse, %llu points)", points->first),
+                       (unsigned long long) points->first);
+  return bounds != NULL ? g_strjoin (" ", bounds, sparse, NULL) : g_steal_pointer (&sparse);
+}
+
+char *
 tl_legion_dup_field_name (const TlLegionLog *log, guint64 instance, guint32 field)
 {
   const TlLegionFact *region = tl_legion_get_fact (log, TL_LEGION_REGION, instance);
@@ -132,11 +142,16 @@ tl_legion_describe_instance (TlLegionLog *log, const TlLegionItem *item)
   g_autofree char *fields = list_facts (log, TL_LEGION_FIELD, item->key, describe_field);
   g_autofree char *layout = list_facts (log, TL_LEGION_DIMENSION, item->key, describe_dimension);
   g_autofree char *users = list_facts (log, TL_LEGION_USER, item->key, describe_user);
+  const TlLegionFact *spaces = tl_legion_get_fact (log, TL_LEGION_SPACES, item->key);
+  g_autofree char *covered = spaces != NULL ? tl_legion_dup_space (log, spaces->first) : NULL;
+  g_autofree char *pieces =
+      spaces != NULL && spaces->second != 0 ? tl_legion_dup_space (log, spaces->second) : NULL;
 
-  return tl_builder_add_notes (log->builder,
-                               (const char *const[]){ _ ("Regions"), regions, _ ("Fields"), fields,
-                                                      _ ("Layout, fastest first"), layout,
-                                                      _ ("Used by"), users, NULL });
+  return tl_builder_add_notes (
+      log->builder,
+      (const char *const[]){ _ ("Regions"), regions, _ ("Points"), covered,
+                             _ ("Points of its pieces"), pieces, _ ("Fields"), fields,
+                             _ ("Layout, fastest first"), layout, _ ("Used by"), users, NULL });
 }
 
 typedef struct
@@ -162,8 +177,9 @@ change_use (TlLegionLog *log, Memory *memory, const TlLegionItem *item, gboolean
 static gboolean
 list_changes (const TlLegionLog *log, TlVector *changes)
 {
-  for (guint32 i = 0; i < log->items.length; i++)
+  for (gsize box = 0; box < log->boxes.length; box++)
     {
+      guint32 i = tl_vector_at (&log->boxes, guint32, box);
       const TlLegionItem *item = tl_legion_get_item (log, i);
 
       if (item->kind != TL_LEGION_INSTANCE || item->place == TL_NONE)

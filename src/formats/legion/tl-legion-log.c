@@ -1,6 +1,20 @@
-/* The tables of names, facts and operations. */
+/* The tables of items, names, facts and operations. */
 
 #include "tl-legion-log.h"
+
+gboolean
+tl_legion_add_item_block (TlLegionLog *log)
+{
+  g_autofree TlLegionItem *block =
+      log->n_items < G_MAXINT32 ? g_try_new (TlLegionItem, TL_LEGION_BLOCK_ITEMS) : NULL;
+  TlLegionItem **slot = block != NULL ? tl_vector_push (&log->item_blocks, TlLegionItem *) : NULL;
+
+  if (slot != NULL)
+    *slot = g_steal_pointer (&block);
+  else
+    tl_builder_fail (log->builder);
+  return slot != NULL;
+}
 
 void
 tl_legion_set_name (TlLegionLog *log, TlLegionNames table, guint64 key, const char *name)
@@ -57,7 +71,7 @@ tl_legion_get_earlier_fact (const TlLegionLog *log, const TlLegionFact *fact)
 }
 
 guint32
-tl_legion_find_operation (TlLegionLog *log, guint64 id)
+tl_legion_add_operation (TlLegionLog *log, guint64 id)
 {
   gboolean is_low = id < TL_LEGION_LOW_IDS;
   guint32 index =

@@ -5,6 +5,7 @@
 
 #include "tl-lane-packer.h"
 #include "tl-legion-decoder.h"
+#include "tl-sort.h"
 
 /* At equal times they are placed in this order. */
 typedef enum
@@ -23,20 +24,37 @@ typedef enum
   TL_LEGION_INSTANCE,
 } TlLegionKind;
 
-/* Anything that has a start and a stop. There can be tens of millions, so it is kept small. */
+/* Anything that has a start and a stop. There can be tens of millions, so it is kept small, and
+ * `key` and `name` mean what its kind needs:
+ *
+ *   kind                    key                           name
+ *   task, meta-task...      its finish event              a number in its kind's table of names
+ *   copy, fill, instance    likewise                      its size
+ *   repeat of a copy        the index of the first        its size
+ *   the profiler's task     its finish event              its creator
+ *   call                    its host's key, and once      a number in its kind's table of names
+ *                           laid out its caller's
+ *   wait                    the event that it waits for   when that fired, and once laid out its
+ *                                                         host's key
+ */
 typedef struct
 {
   gint64 start_ns;
   gint64 stop_ns;
-  guint64 key;       /* its finish event; of a call, its host's; of a wait, what it waits for */
-  guint64 name;      /* a number in the table of names for its kind; of a box, its size */
+  guint64 key;
+  guint64 name;
   guint32 operation; /* an index, or TL_NONE; of a wait, its host item */
   guint32 place;     /* or TL_NONE */
-  guint32 origin;    /* an index, or TL_NONE */
+  guint32 lane;
   guint8 kind;
-  guint8 has_waits;
-  guint8 is_repeat; /* a copy, again on another channel */
+  guint8 has_waits : 1;
+  guint8 has_calls : 1;
+  guint8 has_origin : 1;
+  guint8 has_extra : 1;
+  guint8 is_repeat : 1; /* a copy, again on another channel */
 } TlLegionItem;
+
+#define TL_LEGION_BLOCK_ITEMS 1024
 
 /* What led up to an item; kept apart because calls and the profiler's own work have none. */
 typedef struct
@@ -46,6 +64,14 @@ typedef struct
   guint64 creator;
 } TlLegionOrigin;
 
+/* What releases from 24.09 on add to that. */
+typedef struct
+{
+  guint64 critical; /* the event that it needed */
+  guint64 space;    /* these two of a copy or fill; 0 for none */
+  guint64 reduction;
+} TlLegionExtra;
+
 typedef struct
 {
   guint64 id;
@@ -53,18 +79,20 @@ typedef struct
   guint32 task;   /* its item */
   guint32 task_id;
   guint32 kind;
+  guint64 task_key; /* or 0 */
   guint64 provenance;
   guint32 context; /* made on demand; TL_ROOT until then */
   guint32 notes;   /* likewise, plus one */
 } TlLegionOperation;
 
-/* One field of a copy or fill. */
+/* One field of a copy or fill, or one input of a partitioning. */
 typedef struct
 {
   guint64 source_memory;
   guint64 target_memory;
   guint64 source_instance;
   guint64 target_instance;
+  guint64 space; /* of an input */
   guint32 item;
   guint32 field;
   guint32 n_hops;
@@ -124,11 +152,11 @@ typedef enum
   TL_LEGION_FIELD,        /* instance: field space, field */
   TL_LEGION_DIMENSION,    /* instance: position, kind */
   TL_LEGION_USER,         /* instance: operation, access mode */
+  TL_LEGION_SPACES,       /* instance: the union of its spaces, the space of its pieces */
   TL_LEGION_PARTITION_OF, /* index space: partition */
   TL_LEGION_SPACE_OF,     /* partition: index space */
   TL_LEGION_POINTS,       /* index space: how many, whether sparse */
   TL_LEGION_BACKTRACE,    /* wait event: backtrace, the waiting span's event */
-  TL_LEGION_CRITICAL,     /* item: the event that it needed */
   TL_LEGION_OLD_INSTANCE, /* hash of operation and id: memory, size */
   TL_LEGION_N_FACT_KINDS
 } TlLegionFactKind;
@@ -143,6 +171,16 @@ typedef struct
 /* Operation ids count up from 1, so an array finds most of them. Its unused pages cost nothing. */
 #define TL_LEGION_LOW_IDS (1 << 22)
 
+/* A context that was asked for lately. All zeros is none. */
+typedef struct
+{
+  guint64 name;
+  guint32 parent;
+  guint32 context;
+} TlLegionRecent;
+
+#define TL_LEGION_RECENT_BITS 8
+
 typedef struct _TlLegionEvents TlLegionEvents;
 
 typedef struct
@@ -150,8 +188,15 @@ typedef struct
   const TlInput *input;
   TlBuilder *builder;
 
-  TlVector items;
-  TlVector origins;
+  TlVector item_blocks; /* small, so that the trace can reuse each when it is done with */
+  guint32 n_items;
+  guint32 first_repeat;
+  gint64 least_start_ns;
+  gint64 greatest_start_ns;
+  TlVector origins; /* these two in order of item, for those that have one */
+  TlVector extras;
+  TlVector boxes; /* guint32: the items that are copies, fills or instances */
+  gboolean has_keyless_calls;
   TlVector operations;
   guint32 *low_operations;   /* indices plus one, by id */
   TlIdMap operation_indices; /* for the other ids */
@@ -163,20 +208,26 @@ typedef struct
   TlVector facts;
   TlIdMap last_facts[TL_LEGION_N_FACT_KINDS];
   TlLegionEvents *events;
+  gboolean has_event_graph;
   GArray *affinities; /* guint64: processor, memory, bandwidth, latency */
   GArray *latencies;  /* TlLatency between node numbers */
   TlIdMap latency_indices;
-  GArray *nodes;   /* guint32: those that have a file */
-  guint32 n_nodes; /* of the run, or 0 */
+  guint64 n_messages;
+  TlVector slow_messages; /* TlLatency */
+  GArray *nodes;          /* guint32: those that have a file */
+  guint32 n_nodes;        /* of the run, or 0 */
 
   TlIdMap frames[TL_LEGION_INSTANCE + 1]; /* by name */
-  TlIdMap notes;                          /* by a hash of what they say */
+  GArray *chain; /* scratch: operations whose contexts are being worked out */
+  TlLegionRecent recent[TL_LEGION_INSTANCE + 1][1 << TL_LEGION_RECENT_BITS];
+  TlIdMap notes; /* by a hash of what they say */
 } TlLegionLog;
 
 static inline TlLegionItem *
 tl_legion_get_item (const TlLegionLog *log, guint32 index)
 {
-  return &tl_vector_at (&log->items, TlLegionItem, index);
+  return tl_vector_at (&log->item_blocks, TlLegionItem *, index / TL_LEGION_BLOCK_ITEMS)
+         + index % TL_LEGION_BLOCK_ITEMS;
 }
 
 static inline TlLegionOperation *
@@ -233,12 +284,33 @@ tl_legion_grow (TlLegionLog *log, TlVector *vector, gsize element_size)
 #define tl_legion_push(log, vector, Type)                                                          \
   ((Type *) tl_legion_grow ((log), &(log)->vector, sizeof (Type)))
 
+gboolean tl_legion_add_item_block (TlLegionLog *log);
+
+/* Likewise for an item. */
+static inline TlLegionItem *
+tl_legion_push_item (TlLegionLog *log)
+{
+  if (G_UNLIKELY (log->n_items % TL_LEGION_BLOCK_ITEMS == 0) && !tl_legion_add_item_block (log))
+    return NULL;
+  return tl_legion_get_item (log, log->n_items++);
+}
+
 /* tl-legion-collect.c */
 gboolean tl_legion_collect (TlLegionLog *log, TlSource *source, GError **error);
 
 /* tl-legion-log.c. An operation is added when first asked for; TL_NONE for an id that names none.
  */
-guint32 tl_legion_find_operation (TlLegionLog *log, guint64 id);
+guint32 tl_legion_add_operation (TlLegionLog *log, guint64 id);
+
+/* The same, and quick for the usual ids. */
+static inline guint32
+tl_legion_find_operation (TlLegionLog *log, guint64 id)
+{
+  return id == 0 || (id < TL_LEGION_LOW_IDS && log->low_operations[id] != 0)
+             ? log->low_operations[id] - 1
+             : tl_legion_add_operation (log, id);
+}
+
 void tl_legion_add_fact (TlLegionLog *log,
                          TlLegionFactKind kind,
                          guint64 subject,
@@ -260,8 +332,26 @@ guint32 tl_legion_get_track (TlLegionLog *log, guint32 place);
 void tl_legion_route_copies (TlLegionLog *log);
 void tl_legion_describe_machine (TlLegionLog *log);
 
+/* tl-legion-messages.c */
+void tl_legion_note_message (TlLegionLog *log,
+                             guint32 from_node,
+                             guint32 to_node,
+                             gint64 latency_ns);
+void tl_legion_report_messages (TlLegionLog *log);
+
+/* tl-legion-order.c. Gives `func` the items that have a place, in order of start, a batch at a
+ * time; an entry's value is an item. Returns FALSE if `func` does, or if memory runs out. */
+typedef gboolean (*TlLegionBatchFunc) (const TlSortEntry *entries,
+                                       gsize n_entries,
+                                       gpointer user_data,
+                                       GError **error);
+gboolean tl_legion_visit_in_order (TlLegionLog *log,
+                                   TlLegionBatchFunc func,
+                                   gpointer user_data,
+                                   GError **error);
+
 /* tl-legion-names.c */
-guint32 tl_legion_get_frame (TlLegionLog *log, const TlLegionItem *item);
+guint32 tl_legion_get_context_under (TlLegionLog *log, guint32 parent, const TlLegionItem *item);
 
 /* The context of an item that no other calls. */
 guint32 tl_legion_get_context (TlLegionLog *log, guint32 index);
@@ -271,7 +361,6 @@ const char *tl_legion_get_operation_name (const TlLegionLog *log,
 /* tl-legion-events.c */
 TlLegionEvents *tl_legion_events_new (TlBuilder *builder);
 void tl_legion_events_free (TlLegionEvents *self);
-gboolean tl_legion_events_are_recorded (const TlLegionEvents *self);
 
 /* `event` fires at `time_ns` at the earliest, and if that is the last thing, because of `maker`. */
 void tl_legion_events_define (TlLegionEvents *self,
@@ -290,5 +379,8 @@ void tl_legion_add_heap (TlLegionLog *log);
 guint32 tl_legion_describe_instance (TlLegionLog *log, const TlLegionItem *item);
 char *tl_legion_dup_field_name (const TlLegionLog *log, guint64 instance, guint32 field);
 
-/* Adds an item's row and links. `caller` is an item or TL_NONE. */
-void tl_legion_add_details (TlLegionLog *log, guint32 index, guint32 lane, guint32 caller);
+/* An index space's bounds, or NULL if the log does not give them. */
+char *tl_legion_dup_space (const TlLegionLog *log, guint64 space);
+
+/* Adds each item's row and links. It frees the items as it goes, and so comes last. */
+gboolean tl_legion_add_details (TlLegionLog *log, GCancellable *cancellable, GError **error);

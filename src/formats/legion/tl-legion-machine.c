@@ -139,7 +139,7 @@ find_channel (TlLegionLog *log,
 static void
 route (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
 {
-  guint32 first_repeat = (guint32) log->items.length;
+  guint32 first_repeat = log->n_items;
   gboolean gathers = FALSE, scatters = FALSE;
 
   for (gsize i = 0; i < n_legs; i++)
@@ -155,7 +155,7 @@ route (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
           legs[i].is_indirect ? TL_NONE : find_channel (log, item, &legs[i], gathers, scatters);
       gboolean is_new = place != TL_NONE && place != item->place;
 
-      for (guint32 other = first_repeat; is_new && other < log->items.length; other++)
+      for (guint32 other = first_repeat; is_new && other < log->n_items; other++)
         is_new = tl_legion_get_item (log, other)->place != place;
 
       if (is_new && item->place == TL_NONE)
@@ -166,11 +166,10 @@ route (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
         {
           repeat.place = place;
           repeat.is_repeat = TRUE;
-          item = tl_vector_push (&log->items, TlLegionItem);
+          repeat.key = legs->item;
+          item = tl_legion_push_item (log);
           if (item != NULL)
             *item = repeat;
-          else
-            tl_builder_fail (log->builder);
         }
     }
 }
@@ -183,26 +182,21 @@ compare_legs (gconstpointer a, gconstpointer b, gpointer unused)
 
 /* A cut log can lack a copy's fields, and before 22.12 an instance's size may follow its times. */
 static void
-place_leftovers (TlLegionLog *log)
+place_leftover (TlLegionLog *log, TlLegionItem *item)
 {
-  for (guint32 i = 0; i < log->items.length; i++)
-    {
-      TlLegionItem *item = tl_legion_get_item (log, i);
-      const TlLegionFact *old = item->place == TL_NONE && item->kind == TL_LEGION_INSTANCE
-                                    ? tl_legion_get_fact (log, TL_LEGION_OLD_INSTANCE, item->key)
-                                    : NULL;
+  const TlLegionFact *old = item->kind == TL_LEGION_INSTANCE
+                                ? tl_legion_get_fact (log, TL_LEGION_OLD_INSTANCE, item->key)
+                                : NULL;
 
-      if (old != NULL && tl_input_wants_node (log->input, tl_legion_get_node (old->first)))
-        {
-          item->place = tl_legion_find_place (log, TL_LEGION_MEMORY, old->first, 0);
-          item->name = MIN (old->second, G_MAXINT64 / 2);
-        }
-      else if (item->place == TL_NONE
-               && (item->kind == TL_LEGION_COPY || item->kind == TL_LEGION_FILL)
-               && log->input->nodes == NULL)
-        {
-          item->place = find_channel (log, item, &(TlLegionLeg){ 0 }, FALSE, FALSE);
-        }
+  if (old != NULL && tl_input_wants_node (log->input, tl_legion_get_node (old->first)))
+    {
+      item->place = tl_legion_find_place (log, TL_LEGION_MEMORY, old->first, 0);
+      item->name = MIN (old->second, G_MAXINT64 / 2);
+    }
+  else if ((item->kind == TL_LEGION_COPY || item->kind == TL_LEGION_FILL)
+           && log->input->nodes == NULL)
+    {
+      item->place = find_channel (log, item, &(TlLegionLeg){ 0 }, FALSE, FALSE);
     }
 }
 
@@ -270,6 +264,7 @@ tl_legion_route_copies (TlLegionLog *log)
   TlLegionLeg *legs = log->legs.data;
   gboolean is_sorted = TRUE;
 
+  log->first_repeat = log->n_items;
   for (gsize i = 1; i < log->legs.length; i++)
     is_sorted &= legs[i - 1].item <= legs[i].item;
   if (!is_sorted)
@@ -279,10 +274,17 @@ tl_legion_route_copies (TlLegionLog *log)
     {
       while (end < log->legs.length && legs[end].item == legs[first].item)
         end++;
-      route (log, legs + first, end - first);
+      if (tl_legion_get_item (log, legs[first].item)->kind != TL_LEGION_PARTITION)
+        route (log, legs + first, end - first);
     }
 
-  place_leftovers (log);
+  for (gsize i = 0; i < log->boxes.length; i++)
+    {
+      TlLegionItem *item = tl_legion_get_item (log, tl_vector_at (&log->boxes, guint32, i));
+
+      if (item->place == TL_NONE)
+        place_leftover (log, item);
+    }
 }
 
 void
@@ -314,17 +316,5 @@ tl_legion_describe_machine (TlLegionLog *log)
           tl_legion_remember (log, &seen, pair, 0);
           tl_builder_add_property (log->builder, tl_legion_add_node (log, node), key, value);
         }
-    }
-
-  for (guint i = 0; i < log->latencies->len; i++)
-    {
-      TlLatency latency = g_array_index (log->latencies, TlLatency, i);
-
-      if (tl_input_wants_node (log->input, latency.from_track)
-          && tl_input_wants_node (log->input, latency.to_track))
-        tl_builder_add_latency (log->builder,
-                                &(TlLatency){ tl_legion_add_node (log, latency.from_track),
-                                              tl_legion_add_node (log, latency.to_track),
-                                              latency.latency_ns });
     }
 }

@@ -122,17 +122,52 @@ add_frame (TlLegionLog *log, const TlLegionItem *item, const char *operation)
                            tl_legion_is_call (item) ? TL_EDGE_CALLED : TL_EDGE_LAUNCHED });
 }
 
+static inline gboolean
+is_named_for_operation (const TlLegionItem *item)
+{
+  return item->kind >= TL_LEGION_COPY && item->kind != TL_LEGION_PARTITION;
+}
+
+/* Items of one kind with the same number here have the same frame. */
+static inline guint64
+identify_name (const TlLegionLog *log, const TlLegionItem *item)
+{
+  const TlLegionOperation *operation;
+
+  if (!is_named_for_operation (item))
+    return item->kind == TL_LEGION_PROF_TASK ? 0 : item->name;
+  if (item->operation == TL_NONE)
+    return G_MAXUINT64;
+
+  operation = tl_legion_get_operation (log, item->operation);
+  return tl_id_pair (operation->task_id, operation->kind);
+}
+
+static guint32
+find_frame (TlLegionLog *log, const TlLegionItem *item, guint64 name)
+{
+  guint32 frame = tl_id_map_lookup (&log->frames[item->kind], name);
+
+  if (frame == TL_NONE)
+    {
+      frame = add_frame (
+          log, item,
+          is_named_for_operation (item) && item->operation != TL_NONE
+              ? tl_legion_get_operation_name (log, tl_legion_get_operation (log, item->operation))
+              : NULL);
+      tl_legion_remember (log, &log->frames[item->kind], name, frame);
+    }
+
+  return frame;
+}
+
 /* A task's own context, or for another operation its parent's. */
 static guint32
-get_operation_context (TlLegionLog *log, guint32 index)
+add_operation_context (TlLegionLog *log, guint32 index)
 {
-  g_autoptr (GArray) chain = NULL;
+  GArray *chain = g_array_set_size (log->chain, 0);
   guint32 context = TL_ROOT;
 
-  if (index == TL_NONE || tl_legion_get_operation (log, index)->context != TL_ROOT)
-    return index == TL_NONE ? TL_ROOT : tl_legion_get_operation (log, index)->context;
-
-  chain = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (; index != TL_NONE && (context = tl_legion_get_operation (log, index)->context) == TL_ROOT;
        index = tl_legion_get_operation (log, index)->parent)
     {
@@ -147,9 +182,8 @@ get_operation_context (TlLegionLog *log, guint32 index)
           tl_legion_get_operation (log, g_array_index (chain, guint32, i));
 
       if (operation->task != TL_NONE)
-        context = tl_builder_add_context (
-            log->builder, context,
-            tl_legion_get_frame (log, tl_legion_get_item (log, operation->task)));
+        context =
+            tl_legion_get_context_under (log, context, tl_legion_get_item (log, operation->task));
       if (context == TL_ROOT)
         operation->parent = TL_NONE;
       operation->context = context;
@@ -161,46 +195,42 @@ get_operation_context (TlLegionLog *log, guint32 index)
 const char *
 tl_legion_get_operation_name (const TlLegionLog *log, const TlLegionOperation *operation)
 {
-  guint32 task_id = operation->task != TL_NONE
-                        ? (guint32) (tl_legion_get_item (log, operation->task)->name >> 32)
-                        : operation->task_id;
-  const char *name =
-      task_id != TL_NONE ? tl_legion_get_name (log, TL_LEGION_TASK_NAMES, task_id) : NULL;
+  const char *name = operation->task_id != TL_NONE
+                         ? tl_legion_get_name (log, TL_LEGION_TASK_NAMES, operation->task_id)
+                         : NULL;
 
   return name != NULL ? name : tl_legion_get_name (log, TL_LEGION_OPERATION_NAMES, operation->kind);
 }
 
 guint32
-tl_legion_get_frame (TlLegionLog *log, const TlLegionItem *item)
+tl_legion_get_context_under (TlLegionLog *log, guint32 parent, const TlLegionItem *item)
 {
-  gboolean is_for_operation = item->kind >= TL_LEGION_COPY && item->kind != TL_LEGION_PARTITION;
-  const char *operation =
-      is_for_operation && item->operation != TL_NONE
-          ? tl_legion_get_operation_name (log, tl_legion_get_operation (log, item->operation))
-          : NULL;
-  guint64 key = is_for_operation ? (guintptr) operation : item->name;
-  guint32 frame = tl_id_map_lookup (&log->frames[item->kind], key);
+  guint64 name = identify_name (log, item);
+  guint64 hash =
+      (name ^ name >> 16 ^ (guint64) parent << 40) * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
+  TlLegionRecent *recent = &log->recent[item->kind][hash >> (64 - TL_LEGION_RECENT_BITS)];
 
-  if (G_UNLIKELY (frame == TL_NONE))
-    {
-      frame = add_frame (log, item, operation);
-      tl_legion_remember (log, &log->frames[item->kind], key, frame);
-    }
-
-  return frame;
+  if (G_UNLIKELY (recent->name != name || recent->parent != parent || recent->context == TL_ROOT))
+    *recent = (TlLegionRecent){
+      name, parent, tl_builder_add_context (log->builder, parent, find_frame (log, item, name))
+    };
+  return recent->context;
 }
 
 guint32
 tl_legion_get_context (TlLegionLog *log, guint32 index)
 {
   const TlLegionItem *item = tl_legion_get_item (log, index);
-  const TlLegionOperation *operation = item->operation != TL_NONE && !tl_legion_is_call (item)
-                                           ? tl_legion_get_operation (log, item->operation)
-                                           : NULL;
+  const TlLegionOperation *operation =
+      item->operation != TL_NONE && !tl_legion_is_call (item) && item->kind != TL_LEGION_PROF_TASK
+          ? tl_legion_get_operation (log, item->operation)
+          : NULL;
   guint32 above = operation == NULL              ? TL_NONE
                   : item->kind == TL_LEGION_TASK ? operation->parent
                                                  : item->operation;
+  guint32 parent = above != TL_NONE ? tl_legion_get_operation (log, above)->context : TL_ROOT;
 
-  return tl_builder_add_context (log->builder, get_operation_context (log, above),
-                                 tl_legion_get_frame (log, item));
+  if (parent == TL_ROOT && above != TL_NONE)
+    parent = add_operation_context (log, above);
+  return tl_legion_get_context_under (log, parent, item);
 }

@@ -3,11 +3,10 @@
 
 #include "tl-legion-log.h"
 
-#include "tl-sort.h"
-
 #include <glib/gi18n-lib.h>
 
-#define PREFETCH_DISTANCE ((gsize) 8)
+#define PREFETCH_DISTANCE 8
+#define HOST_SLOT_BITS 9
 #define ITEMS_BETWEEN_CHECKS 65536
 
 /* A host or call that may get children. Most items are neither, and have none of this. */
@@ -17,21 +16,34 @@ typedef struct
   guint32 parent; /* a frame, or TL_NONE */
   guint32 context;
   guint32 lane;
+  gboolean has_waits;
   guint32 innermost; /* of a host: its last call to start, or itself */
   gint64 resume_ns;  /* of a host: when its last wait ended */
 } Frame;
 
+/* A task or meta-task, as its calls find it. Most have none, and get no frame. */
+typedef struct
+{
+  guint64 key;
+  gint64 stop_ns;
+  guint32 item;
+  guint32 context;
+  guint32 frame; /* or TL_NONE */
+} Host;
+
 typedef struct
 {
   TlLegionLog *log;
+  GCancellable *cancellable;
   TlVector frames;
-  TlIdMap hosts;   /* by the key that calls name; NOT_YET until it starts */
-  TlIdMap waiters; /* by item */
-  gboolean has_keyless_calls;
-  GPtrArray *copied; /* TlSeriesWriter by place */
-} Sweep;
 
-#define NOT_YET (TL_NONE - 1)
+  /* Few hosts run at a time, so the newest are in a small table by key, which stays in the cache.
+   * One that loses its slot before it has ended moves to the map. */
+  Host *hosts;
+  TlIdMap displaced_hosts; /* frames by key */
+  TlIdMap waiters;         /* frames by item */
+  GPtrArray *copied;       /* TlSeriesWriter by place */
+} Sweep;
 
 static Frame *
 get_frame (const Sweep *self, guint32 index)
@@ -39,7 +51,7 @@ get_frame (const Sweep *self, guint32 index)
   return &tl_vector_at (&self->frames, Frame, index);
 }
 
-static const TlLegionItem *
+static TlLegionItem *
 get_frame_item (const Sweep *self, guint32 index)
 {
   return tl_legion_get_item (self->log, get_frame (self, index)->item);
@@ -74,31 +86,60 @@ get_packer (Sweep *self, const TlLegionItem *item)
   return tl_legion_get_place (self->log, item->place)->packer;
 }
 
-static void
-open_host (Sweep *self, guint32 index, guint32 context, guint32 lane)
+static inline Host *
+get_host_slot (const Sweep *self, guint64 key)
 {
-  const TlLegionItem *item = tl_legion_get_item (self->log, index);
+  return &self->hosts[(key * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15)) >> (64 - HOST_SLOT_BITS)];
+}
+
+/* TL_NONE if memory ran out. */
+static guint32
+get_host_frame (Sweep *self, Host *host)
+{
+  const TlLegionItem *item = tl_legion_get_item (self->log, host->item);
+
+  if (host->frame == TL_NONE)
+    host->frame = add_frame (self, (Frame){ .item = host->item,
+                                            .parent = TL_NONE,
+                                            .context = host->context,
+                                            .lane = item->lane,
+                                            .has_waits = item->has_waits,
+                                            .resume_ns = item->start_ns });
+  return host->frame;
+}
+
+static inline void
+open_host (Sweep *self, guint32 index, const TlLegionItem *item, guint32 context)
+{
   TlLegionPlace *place = tl_legion_get_place (self->log, item->place);
-  gboolean has_calls = tl_id_map_lookup (&self->hosts, item->key) == NOT_YET;
-  gboolean may_have_calls = self->has_keyless_calls && item->kind != TL_LEGION_PROF_TASK;
-  guint32 frame =
-      has_calls || may_have_calls || item->has_waits
-          ? add_frame (self, (Frame){ index, TL_NONE, context, lane, 0, item->start_ns })
-          : TL_NONE;
+  Host *host = get_host_slot (self, item->key);
 
-  if (frame == TL_NONE)
-    return;
+  if (host->key != 0 && host->stop_ns >= item->start_ns && get_host_frame (self, host) != TL_NONE)
+    tl_legion_remember (self->log, &self->displaced_hosts, host->key, host->frame);
 
-  if (has_calls)
-    tl_legion_remember (self->log, &self->hosts, item->key, frame);
-  if (item->has_waits)
-    tl_legion_remember (self->log, &self->waiters, index, frame);
-  if (may_have_calls)
+  *host = (Host){ item->key, item->stop_ns, index, context, TL_NONE };
+  if (item->has_waits && get_host_frame (self, host) != TL_NONE)
+    tl_legion_remember (self->log, &self->waiters, index, host->frame);
+
+  if (self->log->has_keyless_calls && item->kind != TL_LEGION_PROF_TASK
+      && get_host_frame (self, host) != TL_NONE)
     {
       if (place->open_hosts == NULL)
         place->open_hosts = g_array_new (FALSE, FALSE, sizeof (guint32));
-      g_array_append_val (place->open_hosts, frame);
+      g_array_append_val (place->open_hosts, host->frame);
     }
+}
+
+/* The frame of the host that a call names, if that has started and not ended; else TL_NONE. */
+static guint32
+find_host (Sweep *self, const TlLegionItem *call)
+{
+  Host *host = get_host_slot (self, call->key);
+  guint32 frame = host->key == call->key ? get_host_frame (self, host)
+                                         : tl_id_map_lookup (&self->displaced_hosts, call->key);
+
+  return frame != TL_NONE && get_frame_item (self, frame)->stop_ns >= call->start_ns ? frame
+                                                                                     : TL_NONE;
 }
 
 static void
@@ -126,21 +167,17 @@ add_copy (Sweep *self, const TlLegionItem *item, guint32 context)
 static void
 add_top_level (Sweep *self, guint32 index)
 {
-  const TlLegionItem *item = tl_legion_get_item (self->log, index);
+  TlLegionItem *item = tl_legion_get_item (self->log, index);
   TlLanePacker *packer = get_packer (self, item);
   guint32 context = tl_legion_get_context (self->log, index);
-  guint32 lane = tl_lane_packer_add (packer, item->start_ns, item->stop_ns, context, 0);
 
+  item->lane = tl_lane_packer_add (packer, item->start_ns, item->stop_ns, context, 0);
   if (!item->has_waits && item->kind != TL_LEGION_INSTANCE)
     tl_lane_packer_add_busy (packer, item->start_ns, item->stop_ns);
   if (item->kind <= TL_LEGION_PROF_TASK)
-    open_host (self, index, context, lane);
+    open_host (self, index, item, context);
   if (item->kind == TL_LEGION_COPY && !item->is_repeat)
     add_copy (self, item, context);
-
-  /* The profiler's own work can be half of all spans, and nobody asks what it was for. */
-  if (item->kind != TL_LEGION_PROF_TASK)
-    tl_legion_add_details (self->log, index, lane, TL_NONE);
 }
 
 /* Before 24.03 a call does not name its host: it is the last to start that holds it and is running.
@@ -174,30 +211,36 @@ find_parent (const Sweep *self, guint32 host, const TlLegionItem *item)
   return get_frame (self, host)->innermost = parent;
 }
 
+/* No later item starts before `next_start_ns`. */
 static void
 add_call (Sweep *self, guint32 index, gint64 next_start_ns)
 {
-  const TlLegionItem *item = tl_legion_get_item (self->log, index);
-  guint32 host =
-      item->key != 0 ? tl_id_map_lookup (&self->hosts, item->key) : guess_host (self, item);
+  TlLegionItem *item = tl_legion_get_item (self->log, index);
+  guint32 host = item->key != 0 ? find_host (self, item) : guess_host (self, item);
   Frame frame = { .item = index }, parent;
+  TlLegionItem *caller;
   guint32 added;
 
   /* A cut log lacks the tasks that were still running. Their calls are roots. */
-  if (host == TL_NONE || host == NOT_YET)
+  if (host == TL_NONE)
     {
+      item->key = 0;
       add_top_level (self, index);
       return;
     }
 
   frame.parent = find_parent (self, host, item);
   parent = *get_frame (self, frame.parent);
-  frame.context = tl_builder_add_context (self->log->builder, parent.context,
-                                          tl_legion_get_frame (self->log, item));
+  frame.context = tl_legion_get_context_under (self->log, parent.context, item);
   frame.lane = tl_lane_packer_add (
       get_packer (self, item), item->start_ns, item->stop_ns, frame.context,
       get_frame_item (self, frame.parent)->place == item->place ? parent.lane + 1 : 0);
-  tl_legion_add_details (self->log, index, frame.lane, get_frame (self, host)->item);
+  item->lane = frame.lane;
+
+  /* A call has no event, so its index stands in as its key. */
+  caller = get_frame_item (self, frame.parent);
+  caller->has_calls = TRUE;
+  item->key = frame.parent == host ? caller->key : parent.item + 1;
 
   added = next_start_ns <= item->stop_ns ? add_frame (self, frame) : TL_NONE;
   if (added != TL_NONE)
@@ -208,7 +251,7 @@ add_call (Sweep *self, guint32 index, gint64 next_start_ns)
 static void
 add_wait (Sweep *self, guint32 index)
 {
-  const TlLegionItem *item = tl_legion_get_item (self->log, index);
+  TlLegionItem *item = tl_legion_get_item (self->log, index);
   guint32 host = tl_id_map_lookup (&self->waiters, item->operation), owner;
   gint64 end_ns;
 
@@ -216,6 +259,7 @@ add_wait (Sweep *self, guint32 index)
     {
       tl_builder_warn (self->log->builder, NULL, TL_NO_OFFSET,
                        _ ("A wait starts before its task, and was skipped"));
+      item->place = TL_NONE;
       return;
     }
 
@@ -229,16 +273,15 @@ add_wait (Sweep *self, guint32 index)
   tl_lane_packer_add_busy (get_packer (self, item), get_frame (self, host)->resume_ns,
                            MIN (item->start_ns, end_ns));
   get_frame (self, host)->resume_ns = MAX (get_frame (self, host)->resume_ns, end_ns);
-  if (item->key != 0)
-    tl_legion_add_details (self->log, index, get_frame (self, owner)->lane,
-                           get_frame (self, host)->item);
+  item->lane = get_frame (self, owner)->lane;
+  item->name = get_frame_item (self, host)->key;
 }
 
 static void
 finish_places (Sweep *self)
 {
   for (guint32 i = 0; i < self->frames.length; i++)
-    if (get_frame_item (self, i)->has_waits)
+    if (get_frame (self, i)->has_waits)
       tl_lane_packer_add_busy (get_packer (self, get_frame_item (self, i)),
                                get_frame (self, i)->resume_ns, get_frame_item (self, i)->stop_ns);
 
@@ -247,114 +290,74 @@ finish_places (Sweep *self)
       tl_lane_packer_finish (tl_legion_get_place (self->log, i)->packer);
 }
 
-static int
-compare_equal_starts (gint64 a, gint64 b, gpointer log)
+static void
+add_items_to_event_graph (TlLegionLog *log)
 {
-  const TlLegionItem *left = tl_legion_get_item (log, (guint32) a),
-                     *right = tl_legion_get_item (log, (guint32) b);
-  gboolean left_is_host = left->kind <= TL_LEGION_PROF_TASK,
-           right_is_host = right->kind <= TL_LEGION_PROF_TASK;
-
-  if (left_is_host != right_is_host)
-    return right_is_host - left_is_host;
-  return left->stop_ns != right->stop_ns ? TL_COMPARE (right->stop_ns, left->stop_ns)
-                                         : TL_COMPARE (left->kind, right->kind);
-}
-
-/* Also gives the event graph its items, and notes which hosts have calls. */
-static gsize
-list_items (Sweep *self, TlSortEntry *order)
-{
-  TlLegionLog *log = self->log;
-  gboolean has_graph = tl_legion_events_are_recorded (log->events);
-  gsize n_listed = 0;
-
-  for (guint32 i = 0; i < log->items.length; i++)
+  for (guint32 i = 0; i < log->first_repeat; i++)
     {
       const TlLegionItem *item = tl_legion_get_item (log, i);
 
-      if (tl_legion_is_call (item) && item->key != 0)
-        tl_legion_remember (log, &self->hosts, item->key, NOT_YET);
-      else if (tl_legion_is_call (item))
-        self->has_keyless_calls = TRUE;
-      else if (has_graph && item->key != 0 && item->kind != TL_LEGION_WAIT)
+      if (item->key != 0 && !tl_legion_is_call (item) && item->kind != TL_LEGION_WAIT)
         tl_legion_events_define (log->events, item->key, item->key,
                                  item->kind == TL_LEGION_INSTANCE ? item->start_ns : item->stop_ns,
                                  FALSE);
+    }
+}
 
-      if (item->place != TL_NONE)
-        order[n_listed++] = (TlSortEntry){ item->start_ns, i };
+/* The sweep visits what items refer to in no order that the processor could guess. Unless this is
+ * inlined early, GCC finds that it has no effect, and drops it. */
+__attribute__ ((always_inline)) static inline void
+prefetch (const TlLegionLog *log, const TlLegionItem *item)
+{
+  if (item->operation != TL_NONE && item->kind != TL_LEGION_WAIT
+      && item->kind != TL_LEGION_PROF_TASK)
+    __builtin_prefetch (&tl_legion_get_operation (log, item->operation)->context);
+}
+
+static gboolean
+add_batch (const TlSortEntry *entries, gsize n_entries, gpointer user_data, GError **error)
+{
+  Sweep *self = user_data;
+  TlLegionLog *log = self->log;
+
+  for (gsize i = 0; i < n_entries; i++)
+    {
+      guint32 index = (guint32) entries[i].value;
+      const TlLegionItem *item = tl_legion_get_item (log, index);
+
+      if (i % ITEMS_BETWEEN_CHECKS == 0
+          && (g_cancellable_set_error_if_cancelled (self->cancellable, error)
+              || !tl_builder_check (log->builder, error)))
+        return FALSE;
+      if (i + PREFETCH_DISTANCE < n_entries)
+        prefetch (log, tl_legion_get_item (log, (guint32) entries[i + PREFETCH_DISTANCE].value));
+
+      if (item->kind == TL_LEGION_WAIT)
+        add_wait (self, index);
+      else if (tl_legion_is_call (item))
+        add_call (self, index, entries[MIN (i + 1, n_entries - 1)].key);
+      else
+        add_top_level (self, index);
     }
 
-  return n_listed;
-}
-
-/* Returns the items that have a place, in order, or NULL if memory runs out. Only the indices are
- * kept, since the sweep is when memory use peaks. */
-static guint32 *
-sort_items (Sweep *self, gsize *n_items)
-{
-  g_autofree TlSortEntry *entries = g_try_new (TlSortEntry, self->log->items.length + 1);
-  guint32 *order;
-
-  *n_items = entries != NULL ? list_items (self, entries) : 0;
-  order = entries != NULL && tl_sort (entries, *n_items, compare_equal_starts, self->log)
-              ? g_try_new0 (guint32, *n_items + 2 * PREFETCH_DISTANCE)
-              : NULL;
-  for (gsize i = 0; order != NULL && i < *n_items; i++)
-    order[i] = (guint32) entries[i].value;
-  return order;
-}
-
-/* The sweep visits items, and what they refer to, in no order that the processor could guess.
- * Unless this is inlined early, GCC finds that it has no effect, and drops it. */
-__attribute__ ((always_inline)) static inline void
-prefetch (const Sweep *self, const guint32 *order)
-{
-  const TlLegionItem *later = tl_legion_get_item (self->log, order[2 * PREFETCH_DISTANCE]);
-  const TlLegionItem *item = tl_legion_get_item (self->log, order[PREFETCH_DISTANCE]);
-
-  __builtin_prefetch (later);
-  __builtin_prefetch (&later->is_repeat);
-  if (item->operation != TL_NONE && item->kind != TL_LEGION_WAIT)
-    __builtin_prefetch (&tl_legion_get_operation (self->log, item->operation)->context);
-  if (item->origin != TL_NONE)
-    __builtin_prefetch (&tl_vector_at (&self->log->origins, TlLegionOrigin, item->origin));
-  if (self->hosts.slots != NULL && item->kind < TL_LEGION_WAIT)
-    __builtin_prefetch (&self->hosts.slots[tl_id_map_home (&self->hosts, item->key)]);
+  return TRUE;
 }
 
 gboolean
 tl_legion_lay_out (TlLegionLog *log, GCancellable *cancellable, GError **error)
 {
-
   g_autoptr (GPtrArray) copied = g_ptr_array_new ();
-  Sweep self = { .log = log, .copied = copied };
-  gsize n_items;
-  g_autofree guint32 *order = sort_items (&self, &n_items);
-  gboolean goes_on = order != NULL || tl_error_no_memory (error);
+  g_autofree Host *hosts = g_new0 (Host, 1 << HOST_SLOT_BITS);
+  Sweep self = { .log = log, .cancellable = cancellable, .hosts = hosts, .copied = copied };
+  gboolean succeeded;
 
-  for (gsize i = 0; goes_on && order != NULL && i < n_items; i++)
-    {
-      guint32 index = order[i];
+  if (log->has_event_graph)
+    add_items_to_event_graph (log);
 
-      prefetch (&self, order + i);
-      if (tl_legion_get_item (log, index)->kind == TL_LEGION_WAIT)
-        add_wait (&self, index);
-      else if (tl_legion_is_call (tl_legion_get_item (log, index)))
-        add_call (&self, index, tl_legion_get_item (log, order[i + 1])->start_ns);
-      else
-        add_top_level (&self, index);
-
-      if (i % ITEMS_BETWEEN_CHECKS == 0)
-        goes_on = !g_cancellable_set_error_if_cancelled (cancellable, error)
-                  && tl_builder_check (log->builder, error);
-    }
-
-  g_clear_pointer (&order, g_free);
+  succeeded = tl_legion_visit_in_order (log, add_batch, &self, error);
+  tl_id_map_clear (&self.displaced_hosts);
   finish_places (&self);
   tl_vector_clear (&self.frames);
-  tl_id_map_clear (&self.hosts);
   tl_id_map_clear (&self.waiters);
-  return goes_on;
+  return succeeded;
 }

@@ -61,6 +61,25 @@ find_siblings_at (const TlFolder *folder, const char *name, gsize start, gsize e
   return files;
 }
 
+static gboolean
+has_default_name (const char *name)
+{
+  return g_pattern_match_simple ("prof_*", name) || g_pattern_match_simple ("legate_*.prof", name);
+}
+
+/* A default name tells nothing about a run, so its folder stands for it unless it may hold another.
+ */
+static const char *
+choose_path (const TlFolder *folder, const char *name, const GPtrArray *files)
+{
+  guint n_default = 0;
+
+  for (guint i = 0; i < folder->names->len; i++)
+    n_default += has_default_name (g_ptr_array_index (folder->names, i));
+  return has_default_name (name) && n_default == files->len ? folder->path
+                                                            : g_ptr_array_index (files, 0);
+}
+
 /* Tries each place where the node's number is in the name, or for an unknown node each number. */
 static TlInput *
 find_siblings (const TlProbe *probe, Identity identity)
@@ -88,7 +107,7 @@ find_siblings (const TlProbe *probe, Identity identity)
 
   if (best == NULL)
     return tl_input_new_for_file (&tl_legion_format, probe->path);
-  return tl_input_new_take_files (&tl_legion_format, g_ptr_array_index (best, 0),
+  return tl_input_new_take_files (&tl_legion_format, choose_path (folder, name, best),
                                   g_ptr_array_ref (best));
 }
 
@@ -101,9 +120,7 @@ claim (const TlProbe *probe)
   g_autoptr (TlSource) source = NULL;
 
   /* These two are taken only to be answered with advice. */
-  if (probe->head_bytes == 0
-      && (g_pattern_match_simple ("prof_*", probe->name)
-          || g_pattern_match_simple ("legate_*.prof", probe->name)))
+  if (probe->head_bytes == 0 && has_default_name (probe->name))
     return find_siblings (probe, identity);
   if (!probe->is_in_scan
       && g_strstr_len (head, (gssize) probe->head_bytes, "{legion_prof}:") != NULL)
@@ -132,10 +149,13 @@ clear_place (gpointer data)
 static void
 clear_log (TlLegionLog *log)
 {
-  TlVector *vectors[] = { &log->items, &log->origins, &log->operations, &log->legs, &log->facts };
+  TlVector *vectors[] = { &log->item_blocks,   &log->origins,    &log->extras, &log->boxes,
+                          &log->slow_messages, &log->operations, &log->legs,   &log->facts };
   TlIdMap *maps[] = { &log->operation_indices, &log->place_indices, &log->latency_indices,
                       &log->notes };
 
+  for (gsize i = 0; i < log->item_blocks.length; i++)
+    g_free (tl_vector_at (&log->item_blocks, TlLegionItem *, i));
   for (guint i = 0; i < G_N_ELEMENTS (vectors); i++)
     tl_vector_clear (vectors[i]);
   for (guint i = 0; i < G_N_ELEMENTS (maps); i++)
@@ -152,6 +172,7 @@ clear_log (TlLegionLog *log)
   g_array_unref (log->affinities);
   g_array_unref (log->latencies);
   g_array_unref (log->nodes);
+  g_array_unref (log->chain);
   g_ptr_array_unref (log->strings);
   tl_legion_events_free (log->events);
 }
@@ -174,6 +195,7 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
   g_auto (TlLegionLog) log = {
     .input = input,
     .builder = builder,
+    .least_start_ns = TL_TIME_MAX,
     .low_operations = g_new0 (guint32, TL_LEGION_LOW_IDS),
     .places = g_array_new (FALSE, FALSE, sizeof (TlLegionPlace)),
     .strings = g_ptr_array_new (),
@@ -181,6 +203,7 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
     .affinities = g_array_new (FALSE, FALSE, sizeof (guint64)),
     .latencies = g_array_new (FALSE, FALSE, sizeof (TlLatency)),
     .nodes = g_array_new (FALSE, FALSE, sizeof (guint32)),
+    .chain = g_array_new (FALSE, FALSE, sizeof (guint32)),
   };
 
   g_array_set_clear_func (log.places, clear_place);
@@ -197,6 +220,7 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
   g_clear_pointer (&log.low_operations, g_free);
   tl_legion_route_copies (&log);
   tl_legion_describe_machine (&log);
+  tl_legion_report_messages (&log);
   if (!tl_builder_check (builder, error) || !tl_legion_lay_out (&log, load->cancellable, error))
     return FALSE;
 
@@ -204,7 +228,7 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
   tl_builder_set_advice (builder, TL_TOPIC_ALLOCATIONS,
                          _ ("Legion logs an instance when it is freed, and this log has none. Let "
                             "the run shut down normally."));
-  return TRUE;
+  return tl_legion_add_details (&log, load->cancellable, error);
 }
 
 const TlFormat tl_legion_format = {
