@@ -71,10 +71,12 @@ if build_gui
   gnome = import('gnome')
   subdir('ui')
   subdir('src/app')
-  subdir('data')
   subdir('po')
 endif
 
+subdir('data')
+
 if get_option('tests')
   subdir('tests')
+  subdir('tests/scripts')
 endif

@@ -12,6 +12,7 @@ meson           meson              meson            meson
 ninja           ninja-build        ninja-build      ninja
 pkg-config      pkgconf            pkgconf          pkgconf
 msgfmt          gettext            gettext          gettext
+update-mime-database shared-mime-info shared-mime-info shared-mime-info
 pc:zlib         zlib1g-dev         zlib-devel       zlib
 -               libisal-dev        isa-l-devel      isa-l
 c++             g++                gcc-c++          gcc
@@ -36,6 +37,20 @@ openbox               openbox            openbox              openbox
 xdotool               xdotool            xdotool              xdotool
 dbus-run-session      dbus               dbus-daemon          dbus
 gdbus                 libglib2.0-bin     glib2                glib2
+appstreamcli          appstream          appstream            appstream
+mandoc                mandoc             mandoc               mandoc
+zsh                   zsh                zsh                  zsh
+-                     locales            glibc-locale-source  glibc
+-                     at-spi2-core       at-spi2-core         at-spi2-core
+-                     python3-pyatspi    python3-pyatspi      python-atspi
+'
+
+# shellcheck disable=SC2034 # for the scripts that source this
+needs_for_flatpak='
+flatpak         flatpak         flatpak         flatpak
+flatpak-builder flatpak-builder flatpak-builder flatpak-builder
+eu-strip        elfutils        elfutils        elfutils
+jq              jq              jq              jq
 '
 
 is_present() {
@@ -90,15 +105,20 @@ build() {
 
 passed=0
 failed=0
+skipped=()
 
-# step TITLE COMMAND...: counts a command as one test.
+# step TITLE COMMAND...: counts a command as one test. It exits with 77 if the machine cannot run it.
 step() {
-  local title=$1
+  local title=$1 status=0
   shift
 
   echo "== $title"
-  if "$@"; then
+  "$@" || status=$?
+  if [ $status -eq 0 ]; then
     passed=$((passed + 1))
+  elif [ $status -eq 77 ]; then
+    skipped+=("$title")
+    return 1
   else
     failed=$((failed + 1))
     echo "FAILED: $title"
@@ -106,12 +126,12 @@ step() {
   fi
 }
 
-# run_tests FOLDER: runs Meson's tests and counts each of their cases.
+# run_tests FOLDER [OPTION...]: runs Meson's tests and counts each of their cases.
 run_tests() {
   local report=$1/meson-logs/testlog.junit.xml status=0 cases faults skips
 
   rm -f "$report"
-  meson test -C "$1" --no-rebuild --print-errorlogs || status=$?
+  meson test -C "$1" --no-rebuild --print-errorlogs "${@:2}" || status=$?
   cases=$(grep -os '<testcase ' "$report" | wc -l)
   faults=$(grep -osE '<(failure|error)\b' "$report" | wc -l)
   skips=$(grep -os '<skipped\b' "$report" | wc -l)
@@ -121,6 +141,7 @@ run_tests() {
 }
 
 conclude() {
+  [ ${#skipped[@]} -eq 0 ] || printf 'SKIPPED: %s\n' "${skipped[@]}"
   echo "$passed passed, $failed failed"
   [ "$failed" -eq 0 ]
 }

@@ -7,15 +7,21 @@ app_lib = static_library('tl-app',
   'tl-application.c',
   'tl-details-pane.c',
   'tl-document.c',
+  'tl-drop-area.c',
   'tl-heatmap-view.c',
   'tl-info-window.c',
   'tl-install.c',
   'tl-load-options.c',
   'tl-name-cell.c',
   'tl-page.c',
+  'tl-pane-share.c',
   'tl-plot.c',
+  'tl-portal.c',
+  'tl-preferences.c',
   'tl-query.c',
+  'tl-recent.c',
   'tl-selection-bar.c',
+  'tl-settings.c',
   'tl-timeline.c',
   'tl-trace-view.c',
   'tl-tree-columns.c',
@@ -28,7 +34,7 @@ app_lib = static_library('tl-app',
   c_args: gui_args + [
     '-DTL_PREFIX="@0@"'.format(get_option('prefix')),
     '-DTL_BINDIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
-    '-DTL_SAMPLES_DIR="@0@"'.format(data_dir / 'traceloom' / 'samples'),
+    '-DTL_DATA_DIR="@0@"'.format(data_dir / 'traceloom'),
     '-DTL_LOCALE_DIR="@0@"'.format(locale_dir),
   ],
   dependencies: app_deps,
@@ -38,9 +44,13 @@ app_dep = declare_dependency(link_whole: app_lib, include_directories: '.', depe
 
 app_exe = executable('traceloom', 'main.c', c_args: gui_args, dependencies: app_dep, install: true)
 
-# Lets the program find its samples when it runs from the build folder.
-samples_link = custom_target('samples',
-  output: 'samples',
-  command: ['ln', '-sfn', meson.project_source_root() / 'data' / 'samples', '@OUTPUT@'],
-  build_by_default: true,
-)
+# These let a program that runs from the build folder find its data.
+data_links = {
+  'catalogues': meson.project_build_root() / 'po',
+  'samples': meson.project_source_root() / 'data' / 'samples',
+  'schemas': meson.project_build_root() / 'data',
+}
+foreach name, folder : data_links
+  custom_target(name + '-link', output: name, command: ['ln', '-sfn', folder, '@OUTPUT@'],
+                build_by_default: true)
+endforeach

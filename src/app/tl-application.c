@@ -1,5 +1,7 @@
 #include "tl-application.h"
 
+#include "tl-preferences.h"
+#include "tl-settings.h"
 #include "tl-window.h"
 
 #include <glib/gi18n.h>
@@ -30,6 +32,23 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
                          _ ("Traceloom"), "application-icon", TL_APP_ID, "version", TL_VERSION,
                          "comments", _ ("Find where a program’s time and memory went"),
                          "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static void
+on_preferences (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_window_present (tl_preferences_new (gtk_application_get_active_window (application)));
+}
+
+static void
+apply_color_scheme (AdwApplication *application)
+{
+  g_autofree char *scheme = g_settings_get_string (tl_get_settings (), "color-scheme");
+
+  adw_style_manager_set_color_scheme (adw_application_get_style_manager (application),
+                                      g_str_equal (scheme, "light")  ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                      : g_str_equal (scheme, "dark") ? ADW_COLOR_SCHEME_FORCE_DARK
+                                                                     : ADW_COLOR_SCHEME_DEFAULT);
 }
 
 static void
@@ -67,8 +86,10 @@ static void
 tl_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = { { .name = "about", .activate = on_about },
+                                          { .name = "preferences", .activate = on_preferences },
                                           { .name = "quit", .activate = on_quit } };
   static const char *const accelerators[][2] = {
+    { "app.preferences", "<Control>comma" },
     { "app.quit", "<Control>q" },
     { "win.open", "<Control>o" },
     { "win.open-folder", "<Control><Shift>o" },
@@ -76,6 +97,10 @@ tl_application_startup (GApplication *application)
   };
 
   G_APPLICATION_CLASS (tl_application_parent_class)->startup (application);
+
+  g_signal_connect_object (tl_get_settings (), "changed::color-scheme",
+                           G_CALLBACK (apply_color_scheme), application, G_CONNECT_SWAPPED);
+  apply_color_scheme (ADW_APPLICATION (application));
 
   gtk_window_set_default_icon_name (TL_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),

@@ -3,6 +3,8 @@
 #include "tl-heatmap-painter.h"
 #include "tl-query.h"
 
+#include <glib/gi18n.h>
+
 #define COLUMNS_PER_PAGE 10
 
 /* What the bins depend on, besides the chosen tracks. */
@@ -126,8 +128,7 @@ announce_cursor (TlHeatmapView *self)
   TlHeatmapScene scene = make_scene (self);
   g_autofree char *text = tl_heatmap_describe (&scene, self->cursor.column, self->cursor.row);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
-                                  -1);
+  tl_plot_announce (TL_PLOT (self), text);
 }
 
 static gboolean
@@ -252,6 +253,7 @@ tl_heatmap_view_class_init (TlHeatmapViewClass *klass)
   TlPlotClass *plot_class = TL_PLOT_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = tl_heatmap_view_finalize;
+  plot_class->title = N_ ("Memory heatmap");
   plot_class->start = tl_heatmap_view_start;
   plot_class->paint = tl_heatmap_view_paint;
   plot_class->describe = tl_heatmap_view_describe;
@@ -265,6 +267,9 @@ tl_heatmap_view_init (TlHeatmapView *self)
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   self->asked_tracks = TL_FILTER_ALL;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("The arrow keys go from cell to cell, and Space selects one"),
+                                  -1);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

@@ -30,18 +30,31 @@ relocate (const char *configured)
   return g_build_filename ("/", prefix, wanted, NULL);
 }
 
+/* In the build folder, a link beside the program stands for the installed folder. */
+static char *
+find_dir (const char *link_name, const char *configured)
+{
+  g_autofree char *program_dir = dup_program_dir ();
+  g_autofree char *in_build = g_build_filename (program_dir, link_name, NULL);
+
+  return g_file_test (in_build, G_FILE_TEST_IS_SYMLINK) ? g_steal_pointer (&in_build)
+                                                        : relocate (configured);
+}
+
 char *
 tl_dup_locale_dir (void)
 {
-  return relocate (TL_LOCALE_DIR);
+  return find_dir ("catalogues", TL_LOCALE_DIR);
 }
 
 char *
 tl_dup_samples_dir (void)
 {
-  g_autofree char *program_dir = dup_program_dir ();
-  g_autofree char *in_build = g_build_filename (program_dir, "samples", NULL);
+  return find_dir ("samples", TL_DATA_DIR "/samples");
+}
 
-  return g_file_test (in_build, G_FILE_TEST_IS_SYMLINK) ? g_steal_pointer (&in_build)
-                                                        : relocate (TL_SAMPLES_DIR);
+char *
+tl_dup_schemas_dir (void)
+{
+  return find_dir ("schemas", TL_DATA_DIR);
 }

@@ -5,3 +5,4 @@
 /* Installed files are found from where the program is, so that its prefix can be moved. */
 char *tl_dup_locale_dir (void);
 char *tl_dup_samples_dir (void);
+char *tl_dup_schemas_dir (void);

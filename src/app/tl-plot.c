@@ -1,6 +1,7 @@
 #include "tl-plot.h"
 
 #include <adwaita.h>
+#include <glib/gi18n.h>
 
 #define ZOOM_PER_NOTCH 1.3
 #define PAN_PER_NOTCH 0.08
@@ -45,6 +46,13 @@ static void
 on_leave (TlPlot *self)
 {
   tl_document_set_pointer (tl_plot_get_document (self), -1);
+}
+
+static void
+on_focus_leave (TlPlot *self)
+{
+  if (TL_PLOT_GET_CLASS (self)->title != NULL)
+    tl_plot_announce (self, _ (TL_PLOT_GET_CLASS (self)->title));
 }
 
 static gboolean
@@ -236,11 +244,13 @@ tl_plot_class_init (TlPlotClass *klass)
   widget_class->query_tooltip = tl_plot_query_tooltip;
   widget_class->state_flags_changed = tl_plot_state_flags_changed;
 
+  gtk_widget_class_set_css_name (widget_class, "plot");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-plot.ui");
   gtk_widget_class_bind_template_callback (widget_class, on_motion);
   gtk_widget_class_bind_template_callback (widget_class, on_leave);
+  gtk_widget_class_bind_template_callback (widget_class, on_focus_leave);
   gtk_widget_class_bind_template_callback (widget_class, on_scroll);
   gtk_widget_class_bind_template_callback (widget_class, on_pinch_begin);
   gtk_widget_class_bind_template_callback (widget_class, on_pinch);
@@ -266,7 +276,7 @@ tl_plot_set_document (TlPlot *self, TlDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (tl_document_get_selection (document), "changed",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   TL_PLOT_GET_CLASS (self)->start (self);
 }
@@ -290,8 +300,21 @@ tl_plot_get_axis (TlPlot *self)
                        gtk_widget_get_width (GTK_WIDGET (self)));
 }
 
+void
+tl_plot_announce (TlPlot *self, const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  g_autofree char *name = g_strjoinv (". ", lines);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
 const TlTheme *
 tl_get_current_theme (void)
 {
-  return tl_theme_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  gboolean dark = adw_style_manager_get_dark (style);
+
+  return adw_style_manager_get_high_contrast (style) ? tl_theme_get_high_contrast (dark)
+                                                     : tl_theme_get (dark);
 }

@@ -15,6 +15,9 @@ struct _TlPlotClass
 {
   GtkWidgetClass parent_class;
 
+  /* What a screen reader calls the view, marked with N_(). */
+  const char *title;
+
   /* The document has been set. */
   void (*start) (TlPlot *self);
   void (*paint) (TlPlot *self, TlCanvas *canvas);
@@ -32,6 +35,10 @@ struct _TlPlotClass
 void tl_plot_set_document (TlPlot *self, TlDocument *document);
 TlDocument *tl_plot_get_document (TlPlot *self);
 TlAxis tl_plot_get_axis (TlPlot *self);
+
+/* Has a screen reader say some lines of text. They become the view's name until the focus leaves,
+ * since a new name of the focused widget is what every version of GTK and Orca reports. */
+void tl_plot_announce (TlPlot *self, const char *text);
 
 /* The colours for the current style. */
 const TlTheme *tl_get_current_theme (void);

@@ -1,15 +1,23 @@
 #include "tl-window.h"
 
+#include "tl-drop-area.h"
 #include "tl-page.h"
+#include "tl-portal.h"
+#include "tl-settings.h"
 #include "tl-welcome.h"
 
 #include <glib/gi18n.h>
+
+/* As in the settings' schema. */
+#define LARGEST_SIDE 16384
 
 struct _TlWindow
 {
   AdwApplicationWindow parent_instance;
 
   AdwWindowTitle *title;
+  GtkWidget *open_button;
+  GtkWidget *tab_bar;
   GtkStack *stack;
   AdwTabView *tabs;
   GtkFileChooserNative *chooser;
@@ -58,6 +66,20 @@ on_page_cancelled (TlWindow *self, TlPage *page)
   adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, GTK_WIDGET (page)));
 }
 
+/* libadwaita 1.2 leaves some of its own buttons without a name for screen readers. */
+static void
+name_buttons (GtkWidget *widget, GType type, const char *css_class, const char *name)
+{
+  if (G_TYPE_CHECK_INSTANCE_TYPE (widget, type)
+      && (css_class == NULL || gtk_widget_has_css_class (widget, css_class)))
+    gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
+                                    -1);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    name_buttons (child, type, css_class, name);
+}
+
 static AdwTabPage *
 add_page (TlWindow *self, TlPage *page)
 {
@@ -68,6 +90,7 @@ add_page (TlWindow *self, TlPage *page)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (page, "spawned", G_CALLBACK (add_page), self, G_CONNECT_SWAPPED);
   on_page_changed (self, page);
+  name_buttons (self->tab_bar, GTK_TYPE_BUTTON, "tab-close-button", _ ("Close Tab"));
   return tab;
 }
 
@@ -90,9 +113,21 @@ on_page_detached (TlWindow *self, AdwTabPage *tab)
 }
 
 static void
-on_sample_chosen (TlWindow *self, GFile *file)
+show_failure (TlWindow *self, const char *message)
+{
+  adw_tab_view_set_selected_page (self->tabs, add_page (self, tl_page_new_failed (message)));
+}
+
+static void
+on_trace_chosen (TlWindow *self, GFile *file)
 {
   tl_window_open (self, &file, 1);
+}
+
+static void
+on_dropped (TlWindow *self, GPtrArray *files)
+{
+  tl_window_open (self, (GFile **) files->pdata, files->len);
 }
 
 static void
@@ -147,6 +182,20 @@ ignore (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 }
 
 static void
+tl_window_unmap (GtkWidget *widget)
+{
+  int width, height;
+
+  gtk_window_get_default_size (GTK_WINDOW (widget), &width, &height);
+  g_settings_set_int (tl_get_settings (), "window-width", CLAMP (width, 1, LARGEST_SIDE));
+  g_settings_set_int (tl_get_settings (), "window-height", CLAMP (height, 1, LARGEST_SIDE));
+  g_settings_set_boolean (tl_get_settings (), "window-maximized",
+                          gtk_window_is_maximized (GTK_WINDOW (widget)));
+
+  GTK_WIDGET_CLASS (tl_window_parent_class)->unmap (widget);
+}
+
+static void
 tl_window_dispose (GObject *object)
 {
   TlWindow *self = TL_WINDOW (object);
@@ -165,17 +214,23 @@ tl_window_class_init (TlWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tl_window_dispose;
+  widget_class->unmap = tl_window_unmap;
 
+  g_type_ensure (TL_TYPE_DROP_AREA);
   g_type_ensure (TL_TYPE_WELCOME);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-window.ui");
   gtk_widget_class_bind_template_child (widget_class, TlWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, TlWindow, tab_bar);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, tabs);
   gtk_widget_class_bind_template_callback (widget_class, update);
   gtk_widget_class_bind_template_callback (widget_class, on_close_page);
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
-  gtk_widget_class_bind_template_callback (widget_class, on_sample_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_trace_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_dropped);
+  gtk_widget_class_bind_template_callback (widget_class, show_failure);
 }
 
 static void
@@ -191,6 +246,8 @@ tl_window_init (TlWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
 
+  name_buttons (self->open_button, GTK_TYPE_MENU_BUTTON, NULL, _ ("Open a File or a Folder"));
+
   /* Home and End belong to the views. */
   adw_tab_view_remove_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME
                                                  | ADW_TAB_VIEW_SHORTCUT_CONTROL_END);
@@ -200,24 +257,37 @@ tl_window_init (TlWindow *self)
 TlWindow *
 tl_window_new (GtkApplication *application)
 {
-  return g_object_new (TL_TYPE_WINDOW, "application", application, NULL);
+  GSettings *settings = tl_get_settings ();
+
+  return g_object_new (TL_TYPE_WINDOW, "application", application, "default-width",
+                       g_settings_get_int (settings, "window-width"), "default-height",
+                       g_settings_get_int (settings, "window-height"), "maximized",
+                       g_settings_get_boolean (settings, "window-maximized"), NULL);
 }
 
 void
 tl_window_open (TlWindow *self, GFile **files, guint n_files)
 {
-  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (n_files, NULL, TRUE);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (n_files, g_free, TRUE);
+  GFile *remote = NULL;
 
+  /* A share that GVfs has mounted has a path. Readers seek and list folders, so they need one. */
   for (guint i = 0; i < n_files; i++)
-    {
-      g_autofree char *uri = g_file_get_uri (files[i]);
-      g_autofree char *message = g_strdup_printf (
-          _ ("%s: Only files on this computer can be opened. Copy the trace here first"), uri);
+    if (g_file_peek_path (files[i]) != NULL)
+      g_ptr_array_add (paths, tl_portal_resolve (g_file_peek_path (files[i])));
+    else if (remote == NULL)
+      remote = files[i];
 
-      if (g_file_peek_path (files[i]) != NULL)
-        g_ptr_array_add (paths, (gpointer) g_file_peek_path (files[i]));
-      else
-        adw_tab_view_set_selected_page (self->tabs, add_page (self, tl_page_new_failed (message)));
+  if (remote != NULL)
+    {
+      g_autofree char *uri = g_file_get_uri (remote);
+      g_autofree char *shown = g_utf8_make_valid (uri, -1);
+      g_autofree char *message =
+          g_strdup_printf (_ ("%s: Only files on this computer can be opened. Mount its folder, or "
+                              "copy the trace here first"),
+                           shown);
+
+      show_failure (self, message);
     }
 
   if (paths->len > 0)

@@ -36,7 +36,7 @@ from_oklch (double lightness, double chroma, double hue_degrees)
 }
 
 static void
-fill_function_colors (TlTheme *self, gboolean dark)
+fill_function_colors (TlTheme *self, gboolean dark, double least_lightness)
 {
   static const struct
   {
@@ -50,7 +50,7 @@ fill_function_colors (TlTheme *self, gboolean dark)
   for (guint role = 0; role < TL_N_ROLES; role++)
     for (guint shade = 0; shade < TL_N_SHADES; shade++)
       {
-        double lightness = (dark ? 0.44 : 0.76) + 0.045 * (shade % N_LIGHTNESSES);
+        double lightness = least_lightness + 0.045 * (shade % N_LIGHTNESSES);
         double hue = ranges[role].first_hue
                      + (ranges[role].last_hue - ranges[role].first_hue) * shade / TL_N_SHADES;
 
@@ -61,19 +61,26 @@ fill_function_colors (TlTheme *self, gboolean dark)
 }
 
 static void
-fill_theme (TlTheme *self, gboolean dark)
+fill_theme (TlTheme *self, gboolean dark, gboolean high_contrast)
 {
-  fill_function_colors (self, dark);
+  /* In high contrast, spans and curves keep further from the ground. */
+  double shift = !high_contrast ? 0 : dark ? 1 : -1;
+
+  fill_function_colors (self, dark, dark ? 0.44 + 0.26 * shift : 0.76 + 0.38 * shift);
 
   for (guint i = 0; i < TL_N_CURVE_COLORS; i++)
-    self->curves[i] = from_oklch (dark ? 0.74 : 0.58, 0.15, 255 + 135.0 * i);
+    self->curves[i] = from_oklch ((dark ? 0.74 : 0.58) + 0.1 * shift, 0.15, 255 + 135.0 * i);
 
   /* From violet through red to yellow as it gets lighter; much is what stands out from the ground.
    */
   for (guint i = 0; i < TL_N_HEAT_COLORS; i++)
     {
       double heat = (double) i / (TL_N_HEAT_COLORS - 1);
-      double light = dark ? heat : 1 - heat;
+      double light;
+
+      if (high_contrast)
+        heat = 0.35 + 0.65 * heat;
+      light = dark ? heat : 1 - heat;
 
       self->heat[i] = from_oklch ((dark ? 0.36 : 0.30) + 0.60 * light,
                                   0.11 + 0.07 * sin (light * G_PI), 290 + 160 * light);
@@ -109,8 +116,45 @@ tl_theme_get (gboolean dark)
 
   if (g_once_init_enter (&filled))
     {
-      fill_theme (&themes[0], FALSE);
-      fill_theme (&themes[1], TRUE);
+      fill_theme (&themes[0], FALSE, FALSE);
+      fill_theme (&themes[1], TRUE, FALSE);
+      g_once_init_leave (&filled, 1);
+    }
+
+  return &themes[dark != FALSE];
+}
+
+const TlTheme *
+tl_theme_get_high_contrast (gboolean dark)
+{
+  static TlTheme themes[2] = {
+    { .background = 0xFFFFFF,
+      .header = 0xFFFFFF,
+      .text = 0x000000,
+      .dim_text = 0x2E2E2E,
+      .rule = 0x707070,
+      .grid = 0xC8C8C8,
+      .accent = 0x0B4EA2,
+      .accent_text = 0xFFFFFF,
+      .span_text = 0xFFFFFF,
+      .waiting = 0xD6453A },
+    { .background = 0x000000,
+      .header = 0x000000,
+      .text = 0xFFFFFF,
+      .dim_text = 0xDCDCDC,
+      .rule = 0x909090,
+      .grid = 0x484848,
+      .accent = 0x99C8FF,
+      .accent_text = 0x000000,
+      .span_text = 0x000000,
+      .waiting = 0xF08A80 },
+  };
+  static gsize filled;
+
+  if (g_once_init_enter (&filled))
+    {
+      fill_theme (&themes[0], FALSE, TRUE);
+      fill_theme (&themes[1], TRUE, TRUE);
       g_once_init_leave (&filled, 1);
     }
 

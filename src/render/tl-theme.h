@@ -27,6 +27,9 @@ typedef struct
 
 const TlTheme *tl_theme_get (gboolean dark);
 
+/* Text has at least 4.5 times the contrast of what it is on, and so have spans. */
+const TlTheme *tl_theme_get_high_contrast (gboolean dark);
+
 /* Unless the trace has its own, it depends only on the function's name and role: communication is
  * red to orange, the run-time grey, and other code green to violet. */
 static inline TlColor

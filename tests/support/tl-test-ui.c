@@ -1,17 +1,31 @@
 #include "tl-test-ui.h"
 
 #include "tl-application.h"
+#include "tl-settings.h"
 #include "tl-trace-view.h"
 
 static TlApplication *application;
 
 static void
-set_up (TlTestUi *self, gconstpointer unused)
+open_window (TlTestUi *self)
 {
   self->window = tl_window_new (GTK_APPLICATION (application));
   gtk_window_present (GTK_WINDOW (self->window));
   tl_test_ui_await (gtk_window_is_active (GTK_WINDOW (self->window)));
   tl_test_ui_settle (self);
+}
+
+static void
+set_up (TlTestUi *self, gconstpointer unused)
+{
+  g_autoptr (GSettingsSchema) schema = NULL;
+  g_auto (GStrv) keys = NULL;
+
+  g_object_get (tl_get_settings (), "settings-schema", &schema, NULL);
+  keys = g_settings_schema_list_keys (schema);
+  for (guint i = 0; keys[i] != NULL; i++)
+    g_settings_reset (tl_get_settings (), keys[i]);
+  open_window (self);
 }
 
 static void
@@ -22,6 +36,13 @@ tear_down (TlTestUi *self, gconstpointer unused)
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &self->window);
   gtk_window_destroy (window);
   tl_test_ui_await (self->window == NULL);
+}
+
+void
+tl_test_ui_reopen (TlTestUi *self)
+{
+  tear_down (self, NULL);
+  open_window (self);
 }
 
 void
@@ -42,6 +63,8 @@ tl_test_ui_run (void)
 {
   int status = 1;
 
+  /* Each case resets the settings, so they must never be a user's. */
+  g_setenv ("GSETTINGS_BACKEND", "memory", TRUE);
   application = tl_application_new ();
   g_signal_connect (application, "activate", G_CALLBACK (run_cases), &status);
   g_application_run (G_APPLICATION (application), 0, NULL);
@@ -132,22 +155,62 @@ tl_test_ui_find_label (gpointer widget, const char *part)
   return find (widget, GTK_TYPE_LABEL, part);
 }
 
+GtkWindow *
+tl_test_ui_find_window (GType type)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (windows); i++)
+    {
+      g_autoptr (GtkWindow) window = g_list_model_get_item (windows, i);
+
+      if (G_TYPE_CHECK_INSTANCE_TYPE (window, type) && gtk_window_is_active (window))
+        return window;
+    }
+
+  return NULL;
+}
+
 TlDocument *
 tl_test_ui_get_document (TlTestUi *self)
 {
   return tl_trace_view_get_document (tl_test_ui_find (self->window, TL_TYPE_TRACE_VIEW));
 }
 
-void
-tl_test_ui_input (TlTestUi *self, const char *commands)
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  *(GAsyncResult **) slot = g_object_ref (result);
+}
+
+char *
+tl_test_ui_xdotool_output (const char *commands)
 {
   g_autofree char *line = g_strconcat ("xdotool ", commands, NULL);
   g_auto (GStrv) arguments = g_strsplit (line, " ", -1);
   g_autoptr (GSubprocess) xdotool =
-      g_subprocess_newv ((const char *const *) arguments, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL);
+      g_subprocess_newv ((const char *const *) arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL);
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autofree char *output = NULL;
 
-  tl_test_ui_await (g_subprocess_get_identifier (xdotool) == NULL);
-  g_assert_true (g_subprocess_wait_check (xdotool, NULL, NULL));
+  g_subprocess_communicate_utf8_async (xdotool, NULL, NULL, keep_result, &result);
+  tl_test_ui_await (result != NULL);
+  g_assert_true (g_subprocess_communicate_utf8_finish (xdotool, result, &output, NULL, NULL));
+  return g_subprocess_get_successful (xdotool) ? g_steal_pointer (&output) : NULL;
+}
+
+gboolean
+tl_test_ui_xdotool (const char *commands)
+{
+  g_autofree char *output = tl_test_ui_xdotool_output (commands);
+
+  return output != NULL;
+}
+
+void
+tl_test_ui_input (TlTestUi *self, const char *commands)
+{
+  g_assert_true (tl_test_ui_xdotool (commands));
   tl_test_ui_settle (self);
 }
 

@@ -15,6 +15,9 @@ typedef struct
 void tl_test_ui_add (const char *path, void (*test) (TlTestUi *ui, gconstpointer unused));
 int tl_test_ui_run (void);
 
+/* Closes the window and opens another, with the settings that the first has left. */
+void tl_test_ui_reopen (TlTestUi *self);
+
 /* Runs the main loop until a condition holds. The time limit only turns a hang into a failure. */
 #define tl_test_ui_await(condition)                                                                \
   for (gint64 since_us = g_get_monotonic_time ();                                                  \
@@ -38,7 +41,14 @@ gpointer tl_test_ui_find (gpointer widget, GType type);
 /* The first mapped label whose text has `part` in it, or NULL. */
 GtkWidget *tl_test_ui_find_label (gpointer widget, const char *part);
 
+/* The active window if it is of that type, or NULL. */
+GtkWindow *tl_test_ui_find_window (GType type);
+
 TlDocument *tl_test_ui_get_document (TlTestUi *self);
+
+/* These run xdotool beside the main loop, and give FALSE or NULL if it fails. */
+gboolean tl_test_ui_xdotool (const char *commands);
+char *tl_test_ui_xdotool_output (const char *commands);
 
 /* These send input through the X server, and settle. `commands` are xdotool's. */
 void tl_test_ui_input (TlTestUi *self, const char *commands);

@@ -14,22 +14,6 @@ get_tabs (TlTestUi *ui)
   return tl_test_ui_find (ui->window, ADW_TYPE_TAB_VIEW);
 }
 
-static GtkWindow *
-find_window (GType type)
-{
-  GListModel *windows = gtk_window_get_toplevels ();
-
-  for (guint i = 0; i < g_list_model_get_n_items (windows); i++)
-    {
-      g_autoptr (GtkWindow) window = g_list_model_get_item (windows, i);
-
-      if (G_TYPE_CHECK_INSTANCE_TYPE (window, type) && gtk_window_is_active (window))
-        return window;
-    }
-
-  return NULL;
-}
-
 static void
 test_tabs (TlTestUi *ui, gconstpointer unused)
 {
@@ -75,17 +59,18 @@ test_partial (TlTestUi *ui, gconstpointer unused)
   g_assert_nonnull (tl_test_ui_find_label (ui->window, "This trace is incomplete"));
 
   tl_test_ui_click (ui, tl_test_ui_find_label (ui->window, "Show Warnings"));
-  tl_test_ui_await (find_window (TL_TYPE_INFO_WINDOW) != NULL);
-  tl_test_ui_await (tl_test_ui_find_label (find_window (TL_TYPE_INFO_WINDOW),
+  tl_test_ui_await (tl_test_ui_find_window (TL_TYPE_INFO_WINDOW) != NULL);
+  tl_test_ui_await (tl_test_ui_find_label (tl_test_ui_find_window (TL_TYPE_INFO_WINDOW),
                                            "tautrace.0.0.0.trc: A function was never left")
                     != NULL);
   tl_test_ui_input (ui, "key Escape");
   tl_test_ui_await (gtk_window_is_active (GTK_WINDOW (ui->window)));
 
   tl_test_ui_input (ui, "key ctrl+i");
-  tl_test_ui_await (find_window (TL_TYPE_INFO_WINDOW) != NULL);
-  g_assert_nonnull (tl_test_ui_find_label (find_window (TL_TYPE_INFO_WINDOW), "<b>Key &"));
-  g_assert_nonnull (tl_test_ui_find_label (find_window (TL_TYPE_INFO_WINDOW), "%n</i>"));
+  tl_test_ui_await (tl_test_ui_find_window (TL_TYPE_INFO_WINDOW) != NULL);
+  g_assert_nonnull (
+      tl_test_ui_find_label (tl_test_ui_find_window (TL_TYPE_INFO_WINDOW), "<b>Key &"));
+  g_assert_nonnull (tl_test_ui_find_label (tl_test_ui_find_window (TL_TYPE_INFO_WINDOW), "%n</i>"));
   tl_test_ui_input (ui, "key Escape");
 }
 
@@ -165,8 +150,8 @@ test_dialogs (TlTestUi *ui, gconstpointer unused)
   for (guint i = 0; i < G_N_ELEMENTS (dialogs); i++)
     {
       g_assert_true (gtk_widget_activate_action (GTK_WIDGET (ui->window), dialogs[i].action, NULL));
-      tl_test_ui_await (find_window (dialogs[i].type) != NULL);
-      gtk_window_close (find_window (dialogs[i].type));
+      tl_test_ui_await (tl_test_ui_find_window (dialogs[i].type) != NULL);
+      gtk_window_close (tl_test_ui_find_window (dialogs[i].type));
       tl_test_ui_await (gtk_window_is_active (GTK_WINDOW (ui->window)));
     }
 }
