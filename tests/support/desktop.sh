@@ -94,10 +94,3 @@ screen_reader() { "$source_dir/tests/support/screen-reader" "$@"; }
 
 # reads PATTERN: whether something on the screen, as "ROLE: NAME", matches an extended regex.
 reads() { grep -qE -- "$1" <<<"$(screen_reader list)"; }
-
-# Prints a folder for LOCPATH that holds de_DE.UTF-8, which few machines have installed.
-make_german_locale() {
-  mkdir "$HOME/locales"
-  localedef -i de_DE -f UTF-8 "$HOME/locales/de_DE.UTF-8" >&2
-  echo "$HOME/locales"
-}

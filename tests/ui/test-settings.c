@@ -13,7 +13,7 @@ get_corner (TlTestUi *ui)
   GtkWidget *timeline = tl_test_ui_find (ui->window, TL_TYPE_TIMELINE);
 
   tl_test_ui_settle (ui);
-  return tl_test_ui_get_pixel (timeline, TL_HEADER_WIDTH / 2, gtk_widget_get_height (timeline) - 8);
+  return tl_test_ui_get_pixel (timeline, 3, 3);
 }
 
 static GtkWindow *
