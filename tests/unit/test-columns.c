@@ -1,4 +1,4 @@
-#include "tl-builder.h"
+#include "tl-lane-packer.h"
 #include "tl-test.h"
 
 #define N_FIELDS 6
@@ -74,6 +74,89 @@ test_snapshots (void)
   g_assert_cmpuint (tl_column_search (&columns[6], N_FIELDS - 1, 2000), ==, 3000);
 }
 
+/* A full chunk is measured several fields at a time, in groups that depend on their number. */
+static void
+test_bounds (void)
+{
+  g_autoptr (TlStore) store = tl_store_new ();
+
+  for (guint n_fields = 1; n_fields <= 16; n_fields++)
+    {
+      TlColumnWriter writer;
+      TlColumn column;
+
+      tl_column_writer_init (&writer, store, n_fields);
+      for (guint row = 0; row < TL_CHUNK_ROWS; row++)
+        {
+          gint64 *values = tl_column_writer_append (&writer);
+
+          for (guint field = 0; field < n_fields; field++)
+            values[field] = (gint64) ((row + field) % TL_CHUNK_ROWS) - (gint64) field * 100;
+        }
+
+      column = tl_column_writer_snapshot (&writer);
+      tl_column_writer_clear (&writer);
+      for (gint64 field = 0; field < n_fields; field++)
+        {
+          g_assert_cmpint (column.chunks[0][field].min, ==, -field * 100);
+          g_assert_cmpint (column.chunks[0][field].max, ==, TL_CHUNK_ROWS - 1 - field * 100);
+        }
+    }
+}
+
+/* Against a plain search, while the lanes grow from few to hundreds. */
+static void
+test_lanes (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (TlBuilder) builder = tl_builder_new ();
+  g_autoptr (TlLanePacker) packer = tl_lane_packer_new (
+      builder, tl_builder_add_track (builder, TL_NONE, TL_TRACK_THREAD, 0, "t"), TL_SERIES_LANE);
+  gint64 free_ns[2000] = { 0 };
+  guint n_lanes = 0;
+
+  for (gint32 begin_ns = 0; begin_ns < 2000; begin_ns++)
+    {
+      guint least = (guint) g_rand_int_range (random, 0, (gint32) MIN (n_lanes, 3) + 1),
+            lane = least;
+
+      while (free_ns[lane] > begin_ns)
+        lane++;
+      free_ns[lane] = begin_ns + g_rand_int_range (random, 0, begin_ns / 4 + 2);
+      n_lanes = MAX (n_lanes, lane + 1);
+      g_assert_cmpuint (tl_lane_packer_add (packer, begin_ns, free_ns[lane], TL_ROOT, least), ==,
+                        lane);
+    }
+
+  g_assert_cmpuint (n_lanes, >, 128);
+}
+
+static void
+test_busy (void)
+{
+  static const gint64 given[][2] = { { 10, 20 }, { 15, 18 }, { 20, 25 }, { 50, 60 }, { 70, 70 },
+                                     { 80, 90 }, { 55, 85 }, { 1, 3 },   { 30, 40 }, { 95, 99 } };
+  static const gint64 united[][2] = { { 1, 3 }, { 10, 25 }, { 30, 40 }, { 50, 90 }, { 95, 99 } };
+  g_autoptr (TlBuilder) builder = tl_builder_new ();
+  guint32 track = tl_builder_add_track (builder, TL_NONE, TL_TRACK_THREAD, 0, "t");
+  g_autoptr (TlLanePacker) packer = tl_lane_packer_new (builder, track, TL_SERIES_LANE);
+  g_autoptr (TlTrace) trace = NULL;
+  const TlSeries *busy;
+
+  for (guint i = 0; i < G_N_ELEMENTS (given); i++)
+    tl_lane_packer_add_busy (packer, given[i][0], given[i][1]);
+  tl_lane_packer_finish (packer);
+  trace = tl_builder_finish (builder, NULL);
+
+  busy = tl_trace_find_series (trace, TL_SERIES_BUSY, track, 0);
+  g_assert_cmpuint (tl_series_get_length (busy), ==, G_N_ELEMENTS (united));
+  for (guint i = 0; i < G_N_ELEMENTS (united); i++)
+    {
+      g_assert_cmpint (tl_series_get (busy, i).time_ns, ==, united[i][0]);
+      g_assert_cmpint (tl_series_get (busy, i).value, ==, united[i][1] - united[i][0]);
+    }
+}
+
 static void
 test_no_memory (void)
 {
@@ -135,6 +218,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/columns/snapshots", test_snapshots);
   g_test_add_func ("/columns/no-memory", test_no_memory);
+  g_test_add_func ("/columns/bounds", test_bounds);
+  g_test_add_func ("/columns/lanes", test_lanes);
+  g_test_add_func ("/columns/busy", test_busy);
   g_test_add_func ("/columns/id-map", test_id_map);
   return g_test_run ();
 }

@@ -12,8 +12,9 @@ typedef struct
 {
   const char *path;
   guint n_records;
-  guint counts[9];   /* in the order of `groups` */
-  gint64 fill_bytes; /* or -1 where the oracle gives none */
+  guint counts[9];         /* in the order of `groups` */
+  gint64 fill_bytes;       /* or -1 where the oracle gives none */
+  const guint *partitions; /* in the order of `partition_kinds`, or NULL likewise */
 } Case;
 
 static const char *const groups[] = {
@@ -21,16 +22,36 @@ static const char *const groups[] = {
   "Profiler", "Copy",      "Fill",        "Partition"
 };
 
+static const char *const partition_kinds[] = { "Unions",
+                                               "Union Reduction",
+                                               "Intersections",
+                                               "Intersection Reduction",
+                                               "Difference",
+                                               "Differences",
+                                               "Equal Partition",
+                                               "Partition by Field",
+                                               "Partition by Image",
+                                               "Partition by Preimage" };
+
+static const guint mix_26_partitions[] = { 1, 26, 1, 180, 10, 1, 0, 1, 4, 1 };
+static const guint mix_24_partitions[] = { 1, 11, 1, 183, 9, 1, 1, 1, 4, 1 };
+static const guint circuit_partitions[] = { 0, 20, 2, 173, 38, 4, 12, 1, 4, 1 };
+
 static const Case cases[] = {
-  { MIX_26, 9670, { 30, 1752, 103, 374, 28, 16, 53, 20, 225 }, 245632 },
-  { MIX_24, 3740, { 41, 369, 124, 351, 42, 684, 28, 20, 213 }, 294912 },
-  { CIRCUIT_22, 11069, { 49, 3668, 190, 0, 0, 4143, TL_NONE, 35, 253 }, -1 },
+  { MIX_26, 9670, { 30, 1752, 103, 374, 28, 16, 53, 20, 225 }, 245632, mix_26_partitions },
+  { MIX_24, 3740, { 41, 369, 124, 351, 42, 684, 28, 20, 213 }, 294912, mix_24_partitions },
+  { CIRCUIT_22, 11069, { 49, 3668, 190, 0, 0, 4143, TL_NONE, 35, 253 }, -1, NULL },
   { "tests/data/legion-circuit-2node-24.06",
     11302,
     { 50, 2616, 247, 493, 0, 3053, 76, 35, 255 },
-    912 },
-  { "tests/data/legion-fibonacci-24.06", 6211, { 247, 1308, 1155, 807, 0, 1555, 0, 0, 0 }, 0 },
-  { "tests/data/legion-ghost-26.03", 3552, { 44, 502, 168, 599, 0, 9, 36, 0, 0 }, 0 },
+    912,
+    circuit_partitions },
+  { "tests/data/legion-fibonacci-24.06",
+    6211,
+    { 247, 1308, 1155, 807, 0, 1555, 0, 0, 0 },
+    0,
+    NULL },
+  { "tests/data/legion-ghost-26.03", 3552, { 44, 502, 168, 599, 0, 9, 36, 0, 0 }, 0, NULL },
 };
 
 /* Returns the TlFocus of every span and box whose function has that group or name. */
@@ -75,6 +96,24 @@ find_detail (const GArray *details, const char *key)
     if (g_str_has_prefix (g_array_index (details, TlDetail, i).key, key))
       return &g_array_index (details, TlDetail, i);
   return NULL;
+}
+
+/* How many items of a group or name have a detail with that key, and with `part` in its value. */
+static guint
+count_details (TlTrace *trace, const char *group_or_name, const char *key, const char *part)
+{
+  g_autoptr (GArray) items = find_items (trace, group_or_name);
+  guint n_found = 0;
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      g_autoptr (GArray) details = tl_details_new (trace, &g_array_index (items, TlFocus, i));
+      const TlDetail *detail = find_detail (details, key);
+
+      n_found += detail != NULL && strstr (detail->value, part) != NULL;
+    }
+
+  return n_found;
 }
 
 static gint64
@@ -122,6 +161,8 @@ test_real (gconstpointer data)
   for (guint i = 0; i < G_N_ELEMENTS (groups); i++)
     if (test->counts[i] != TL_NONE)
       g_assert_cmpuint (count_items (trace, groups[i]), ==, test->counts[i]);
+  for (guint i = 0; test->partitions != NULL && i < G_N_ELEMENTS (partition_kinds); i++)
+    g_assert_cmpuint (count_items (trace, partition_kinds[i]), ==, test->partitions[i]);
   if (test->fill_bytes >= 0)
     g_assert_cmpint (sum_fills (trace), ==, test->fill_bytes);
 }
@@ -160,6 +201,62 @@ test_links (void)
           == tl_trace_get_process (trace, task->track))
         g_assert_cmpint (critical->target.begin_ns, <=, task->begin_ns);
     }
+}
+
+/* The values are those of the records, as the dump prints them. */
+static void
+test_details (void)
+{
+  g_autoptr (TlTrace) trace = tl_test_load (tl_test_source (MIX_26));
+
+  g_assert_cmpuint (count_details (trace, "Partition", "Inputs", ""), ==, 6);
+  g_assert_cmpuint (count_details (trace, "Partition", "From", "Instance"), ==, 6);
+  g_assert_cmpuint (
+      count_details (trace, "Partition by Image", "Inputs", "[64:3967] (sparse, 1024 points)"), ==,
+      1);
+  g_assert_cmpuint (count_details (trace, "Instance", "Points", "["), ==, 16);
+  g_assert_cmpuint (count_details (trace, "Copy", "Reduction operator", "1048588"), ==, 16);
+  g_assert_cmpuint (count_details (trace, "Profiler", "Created by", "Instance"), ==, 16);
+  g_assert_cmpuint (count_details (trace, "Profiler", "Operation id", ""), ==, 16);
+}
+
+/* Reading one node changes no link within it, though the event graph passes through the other. */
+static void
+test_links_of_one_node (void)
+{
+  g_autoptr (TlFound) found =
+      tl_locate ((const char *const[]){ tl_test_source (MIX_26), NULL }, NULL);
+  g_autoptr (TlInput) input = tl_input_new_for_nodes (found->inputs->pdata[0], "1", NULL);
+  g_autoptr (TlTrace) part = tl_trace_load (input, NULL, NULL, NULL);
+  g_autoptr (TlTrace) whole = tl_test_load (tl_test_source (MIX_26));
+  g_autoptr (GArray) in_part = find_items (part, "Meta-task");
+  g_autoptr (GArray) in_whole = find_items (whole, "Meta-task");
+  guint n_compared = 0;
+
+  for (guint i = 0; i < in_part->len; i++)
+    for (guint j = 0; j < in_whole->len; j++)
+      {
+        const TlFocus *own = &g_array_index (in_part, TlFocus, i),
+                      *same = &g_array_index (in_whole, TlFocus, j);
+        g_autoptr (GArray) details = NULL;
+        g_autoptr (GArray) all_details = NULL;
+        const TlDetail *expected;
+
+        if (own->begin_ns != same->begin_ns || own->end_ns != same->end_ns)
+          continue;
+
+        details = tl_details_new (part, own);
+        all_details = tl_details_new (whole, same);
+        expected = find_detail (all_details, "Critical");
+        if (expected != NULL && strstr (expected->value, "\nNode 1") != NULL)
+          {
+            g_assert_cmpstr (find_detail (details, "Critical")->value, ==, expected->value);
+            n_compared++;
+          }
+      }
+
+  g_assert_cmpuint (n_compared, >, 100);
+  g_assert_cmpuint (tl_test_count_warnings (part, "could belong to"), ==, 0);
 }
 
 static void
@@ -246,6 +343,162 @@ test_future (void)
                     g_array_index (tasks, TlFocus, 1).lane);
 }
 
+#define PROCESSOR(node) (G_GUINT64_CONSTANT (0x1d00000000000001) | (guint64) (node) << 40)
+#define MEMORY(index) (G_GUINT64_CONSTANT (0x1e00000000000000) | (index))
+#define EVENT(node, index)                                                                         \
+  (G_GUINT64_CONSTANT (1) << 63 | (guint64) (node) << 47 | (guint64) (index) << 20)
+
+enum
+{
+  TASK_RECORD = 1,
+  CALL_RECORD,
+  MESSAGE_RECORD,
+  COPY_RECORD,
+  LEG_RECORD
+};
+
+static GByteArray *
+begin_log (void)
+{
+  static const char header[] =
+      "FileType: BinaryLegionProf v: 1.0\n"
+      "TaskInfo {id:1, task_id:8, proc_id:8, start:8, stop:8, fevent:8}\n"
+      "RuntimeCallInfo {id:2, kind:8, proc_id:8, start:8, stop:8, fevent:8}\n"
+      "MessageInfo {id:3, proc_id:8, spawn:8, create:8, start:8, stop:8, creator:8}\n"
+      "CopyInfo {id:4, size:8, start:8, stop:8, fevent:8}\n"
+      "CopyInstInfo {id:5, src:8, dst:8, dst_fid:8, fevent:8}\n"
+      "\n";
+
+  return g_byte_array_append (g_byte_array_new (), (const guint8 *) header, sizeof header - 1);
+}
+
+static TlTrace *
+load_log (const GByteArray *log)
+{
+  return tl_test_load (tl_test_write ("run.log", log->data, log->len));
+}
+
+/* Thousands of tasks run at once, in no order, and one far later; each makes its call at its end.
+ */
+static void
+test_many_hosts (void)
+{
+  const guint64 n_hosts = 3001, late_ns = (guint64) 1 << 50;
+  g_autoptr (GByteArray) log = begin_log ();
+  g_autoptr (TlTrace) trace = NULL;
+
+  for (guint64 i = 0; i < n_hosts; i++)
+    {
+      guint64 start_ns = i > 0 ? i * 7 % n_hosts : late_ns;
+
+      put (log, CALL_RECORD, "88888",
+           (guint64[]){ 1, PROCESSOR (0), start_ns + 8990, start_ns + 9000, EVENT (0, i) }, NULL);
+      put (log, TASK_RECORD, "88888",
+           (guint64[]){ 1, PROCESSOR (0), start_ns, start_ns + 9000, EVENT (0, i) }, NULL);
+    }
+  put (log, CALL_RECORD, "88888", (guint64[]){ 1, PROCESSOR (0), 20000, 20003, EVENT (0, 1) },
+       NULL);
+
+  trace = load_log (log);
+  g_assert_cmpfloat (tl_test_get_cost (trace, NULL, "time", "Task 1/Runtime Call 1").inclusive, ==,
+                     30010);
+  g_assert_cmpfloat (tl_test_get_cost (trace, NULL, "time", "Runtime Call 1").inclusive, ==, 3);
+}
+
+static void
+test_callees (void)
+{
+  g_autoptr (GByteArray) log = begin_log ();
+  g_autoptr (TlTrace) trace = NULL;
+
+  put (log, TASK_RECORD, "88888", (guint64[]){ 1, PROCESSOR (0), 0, 1000, EVENT (0, 1) }, NULL);
+  for (guint64 kind = 1; kind <= 7; kind++)
+    put (log, CALL_RECORD, "88888",
+         (guint64[]){ kind, PROCESSOR (0), kind * 100, kind * 110, EVENT (0, 1) }, NULL);
+  put (log, CALL_RECORD, "88888", (guint64[]){ 8, PROCESSOR (0), 301, 302, EVENT (0, 1) }, NULL);
+
+  trace = load_log (log);
+  g_assert_cmpuint (count_details (trace, "Task", "Callee", "Runtime Call 7"), ==, 1);
+  g_assert_cmpuint (count_details (trace, "Task", "Shorter callees", "2"), ==, 1);
+  g_assert_cmpuint (count_details (trace, "Runtime call", "Called in", "Task 1"), ==, 7);
+  g_assert_cmpuint (count_details (trace, "Runtime call", "Callee", ""), ==, 1);
+  g_assert_cmpuint (count_details (trace, "Runtime Call 3", "Callee", "Runtime Call 8"), ==, 1);
+  g_assert_cmpuint (count_details (trace, "Runtime Call 8", "Called in", "Runtime Call 3"), ==, 1);
+}
+
+static void
+test_copy_on_two_channels (void)
+{
+  g_autoptr (GByteArray) log = begin_log ();
+  g_autoptr (TlTrace) trace = NULL;
+
+  for (guint64 i = 1; i <= 3; i++)
+    {
+      put (log, COPY_RECORD, "8888", (guint64[]){ 64, i * 10, i * 10 + 5, EVENT (0, i) }, NULL);
+      put (log, LEG_RECORD, "8888", (guint64[]){ MEMORY (0), MEMORY (1), i, EVENT (0, i) }, NULL);
+      put (log, LEG_RECORD, "8888", (guint64[]){ MEMORY (0), MEMORY (i), 9, EVENT (0, i) }, NULL);
+    }
+
+  trace = load_log (log);
+  g_assert_cmpuint (tl_trace_get_messages (trace)->n_rows, ==, 3);
+  g_assert_cmpuint (count_items (trace, "Copy"), ==, 5);
+  g_assert_cmpuint (count_details (trace, "Copy", "Fields", "1, 9"), ==, 1);
+  g_assert_cmpuint (count_details (trace, "Copy", "Fields", "2, 9"), ==, 2);
+  g_assert_cmpuint (count_details (trace, "Copy", "Fields", "3, 9"), ==, 2);
+}
+
+/* Of 100 messages in both directions some take 2 ms, and node 1's clock is ahead by `skew_ns`. */
+static guint64
+count_slow_messages (guint n_slow, guint64 skew_ns)
+{
+  g_autoptr (GByteArray) log = begin_log ();
+  g_autoptr (TlTrace) trace = NULL;
+
+  for (guint i = 0; i < 100; i++)
+    {
+      guint to = i % 2;
+      guint64 sent_ns = 1000 + (to == 0 ? skew_ns : 0);
+      guint64 came_ns = 1000 + (to == 1 ? skew_ns : 0) + (i < n_slow ? 2000000 : 10);
+
+      put (log, MESSAGE_RECORD, "888888",
+           (guint64[]){ PROCESSOR (to), sent_ns, came_ns, came_ns, came_ns + 1, EVENT (1 - to, i) },
+           NULL);
+    }
+
+  trace = load_log (log);
+  return tl_test_count_warnings (trace, "took over 1 ms");
+}
+
+static void
+test_slow_messages (void)
+{
+  g_assert_cmpuint (count_slow_messages (4, 0), ==, 0);
+  g_assert_cmpuint (count_slow_messages (5, 0), ==, 5);
+  g_assert_cmpuint (count_slow_messages (0, 4000000), ==, 0);
+  g_assert_cmpuint (count_slow_messages (10, 4000000), ==, 10);
+}
+
+static void
+assert_title (const char *name, const char *title)
+{
+  g_autoptr (GByteArray) log = begin_log ();
+  g_autoptr (TlFound) found =
+      tl_locate ((const char *const[]){ tl_test_write (name, log->data, log->len), NULL }, NULL);
+  g_autofree char *given = tl_input_dup_title (found->inputs->pdata[0]);
+
+  g_assert_cmpstr (given, ==, title);
+}
+
+static void
+test_title (void)
+{
+  assert_title ("circuit/prof_1.gz", "circuit");
+  assert_title ("circuit/prof_0.gz", "circuit");
+  assert_title ("circuit/tuned_0.gz", "tuned_0.gz");
+  assert_title ("circuit/legate_0.prof", "legate_0.prof");
+  assert_title ("circuit/prof_1.gz", "prof_0.gz");
+}
+
 static void
 test_advice (void)
 {
@@ -275,6 +528,13 @@ main (int argc, char **argv)
   g_test_add_func ("/legion/nodes", test_nodes);
   g_test_add_func ("/legion/missing-node", test_missing_node);
   g_test_add_func ("/legion/future", test_future);
+  g_test_add_func ("/legion/details", test_details);
+  g_test_add_func ("/legion/links-of-one-node", test_links_of_one_node);
+  g_test_add_func ("/legion/many-hosts", test_many_hosts);
+  g_test_add_func ("/legion/callees", test_callees);
+  g_test_add_func ("/legion/copy-on-two-channels", test_copy_on_two_channels);
+  g_test_add_func ("/legion/slow-messages", test_slow_messages);
+  g_test_add_func ("/legion/title", test_title);
   g_test_add_func ("/legion/advice", test_advice);
 
   return g_test_run ();

@@ -183,6 +183,48 @@ test_nesting (void)
     }
 }
 
+/* Nesting depends on neither the order of records nor their levels. */
+static void
+test_disorder (void)
+{
+  static const guint levels[][2] = { { 0, 1 }, { 5, 5 }, { 64, 0 }, { G_MAXUINT32, 1000 } };
+  const guint n_calls = 101;
+
+  for (guint variant = 0; variant < 2 * G_N_ELEMENTS (levels); variant++)
+    {
+      Log log = begin (0, FALSE);
+      g_autoptr (TlTrace) trace = NULL;
+
+      for (guint i = 0; i < n_calls; i++)
+        {
+          double start = 4.0 * (variant % 2 == 0 ? i : i * 37 % n_calls);
+
+          span (&log, INTERNAL, levels[variant / 2][1], start, start + 1);
+          span (&log, WORK, levels[variant / 2][0], start, start + 3);
+        }
+
+      trace = tl_test_load (finish (&log, FALSE));
+      g_assert_cmpfloat (tl_test_get_cost (trace, NULL, "time", "work").inclusive, ==,
+                         n_calls * 3e9);
+      g_assert_cmpfloat (tl_test_get_cost (trace, NULL, "time", "work/poll").inclusive, ==,
+                         n_calls * 1e9);
+    }
+}
+
+/* To the nearest nanosecond, and a half away from zero. 2^-10 s is 976562.5 ns. */
+static void
+test_rounding (void)
+{
+  Log log = begin (0, FALSE);
+  g_autoptr (TlTrace) trace = NULL;
+
+  span (&log, WORK, 0, -0x1p-10, 0x1p-10);
+  span (&log, SEND, 0, 1.0000000004, 1.0000000106);
+  trace = tl_test_load (finish (&log, FALSE));
+  g_assert_cmpfloat (tl_test_get_cost (trace, NULL, "time", "work").inclusive, ==, 2 * 976563);
+  g_assert_cmpfloat (tl_test_get_cost (trace, NULL, "time", "MPI_Send").inclusive, ==, 11);
+}
+
 static void
 check_order (const char *line, gpointer last_end)
 {
@@ -225,6 +267,8 @@ main (int argc, char **argv)
   g_test_add_func ("/rlog/posted", test_posted);
   g_test_add_func ("/rlog/offsets", test_offsets);
   g_test_add_func ("/rlog/nesting", test_nesting);
+  g_test_add_func ("/rlog/disorder", test_disorder);
+  g_test_add_func ("/rlog/rounding", test_rounding);
   g_test_add_func ("/rlog/dump", test_dump);
   g_test_add_func ("/rlog/empty", test_empty);
 

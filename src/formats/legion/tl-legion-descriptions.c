@@ -55,23 +55,37 @@ on_task_kind (TlLegionCollector *self, const guint64 *values, guint unused)
 }
 
 static void
+extend_space (TlLegionLog *log, guint64 space, gsize dimension, gint64 low, gint64 high)
+{
+  guint64 key = tl_legion_mix (space, dimension);
+  const TlLegionFact *extent = tl_legion_get_fact (log, TL_LEGION_EXTENT, key);
+
+  if (extent != NULL)
+    {
+      low = MIN (low, (gint64) extent->first);
+      high = MAX (high, (gint64) extent->second);
+    }
+
+  tl_legion_add_fact (log, TL_LEGION_EXTENT, key, (guint64) low, (guint64) high);
+}
+
+/* A sparse space has a record for each of its rectangles and points. */
+static void
 on_bounds (TlLegionCollector *self, const guint64 *values, guint is_rectangle)
 {
   guint field = self->binding->fields[2];
-  gsize max_dim = tl_legion_has_field (self, 2) ? self->record->fields[field].size_bytes / 16 : 0;
-  g_autoptr (GString) text = g_string_new (values[1] == 0 ? _ ("empty") : "");
+  gsize first_high = is_rectangle && tl_legion_has_field (self, 2)
+                         ? self->record->fields[field].size_bytes / 16
+                         : 0;
   gint64 low, high;
 
-  for (gsize i = 0; i < values[1] && tl_legion_record_get_coordinate (self->record, field, i, &low);
-       i++)
-    {
-      g_string_append_printf (text, "[%" G_GINT64_FORMAT, low);
-      if (is_rectangle && tl_legion_record_get_coordinate (self->record, field, max_dim + i, &high))
-        g_string_append_printf (text, ":%" G_GINT64_FORMAT, high);
-      g_string_append_c (text, ']');
-    }
+  if (values[1] == 0)
+    extend_space (self->log, values[0], 0, G_MAXINT64, G_MININT64);
 
-  tl_legion_set_name (self->log, TL_LEGION_BOUNDS, values[0], text->str);
+  for (gsize i = 0; i < values[1] && tl_legion_record_get_coordinate (self->record, field, i, &low)
+                    && tl_legion_record_get_coordinate (self->record, field, first_high + i, &high);
+       i++)
+    extend_space (self->log, values[0], i, low, high);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #define MOST_LEGS_LISTED 8
 #define MOST_BACKTRACES_SEARCHED 64
+#define PREFETCH_DISTANCE 16
 
 enum
 {
@@ -282,6 +283,19 @@ add_row (TlLegionLog *log, const Whole *whole)
   add_links (log, whole);
 }
 
+static void
+add_message (TlLegionLog *log, const TlLegionItem *copy)
+{
+  guint32 track = tl_legion_get_place (log, copy->place)->track;
+
+  tl_builder_add_message (log->builder,
+                          &(TlEndpoint){ .time_ns = copy->start_ns,
+                                         .size = (gint64) copy->name,
+                                         .track = track,
+                                         .flags = TL_MESSAGE_BOXED },
+                          &(TlEndpoint){ .time_ns = copy->stop_ns, .track = track });
+}
+
 /* How far each of the lists that are in order of item has been used. */
 typedef struct
 {
@@ -310,6 +324,9 @@ add_item (TlLegionLog *log, guint32 index, Position *next)
   if (item->place == TL_NONE || (item->kind == TL_LEGION_WAIT && item->key == 0))
     return;
 
+  if (item->kind == TL_LEGION_COPY)
+    add_message (log, item);
+
   for (;; whole.item = tl_legion_get_item (log, next->repeat++))
     {
       add_row (log, &whole);
@@ -334,6 +351,7 @@ tl_legion_add_details (TlLegionLog *log, GCancellable *cancellable, GError **err
             return FALSE;
         }
 
+      tl_legion_prefetch_operation (log, MIN (i + PREFETCH_DISTANCE, log->n_items - 1));
       add_item (log, i, &next);
     }
 

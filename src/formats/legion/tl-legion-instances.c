@@ -110,15 +110,36 @@ list_facts (const TlLegionLog *log, TlLegionFactKind kind, guint64 instance, Des
   return g_strjoinv (", ", (char **) texts->pdata);
 }
 
+static char *
+dup_bounds (const TlLegionLog *log, guint64 space)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < MOST_LISTED; i++)
+    {
+      const TlLegionFact *extent =
+          tl_legion_get_fact (log, TL_LEGION_EXTENT, tl_legion_mix (space, i));
+
+      if (extent == NULL)
+        break;
+      if ((gint64) extent->first > (gint64) extent->second)
+        return g_strdup (_ ("empty"));
+      g_string_append_printf (text, "[%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT "]",
+                              (gint64) extent->first, (gint64) extent->second);
+    }
+
+  return text->len > 0 ? g_strdup (text->str) : NULL;
+}
+
 char *
 tl_legion_dup_space (const TlLegionLog *log, guint64 space)
 {
-  const char *bounds = tl_legion_get_name (log, TL_LEGION_BOUNDS, space);
+  g_autofree char *bounds = dup_bounds (log, space);
   const TlLegionFact *points = tl_legion_get_fact (log, TL_LEGION_POINTS, space);
   g_autofree char *sparse = NULL;
 
   if (points == NULL || !points->second)
-    return g_strdup (bounds);
+    return g_steal_pointer (&bounds);
 
   sparse =
       g_strdup_printf (ngettext ("(sparse, %llu point)", "(sparse, %llu points)", points->first),

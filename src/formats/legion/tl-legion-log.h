@@ -74,15 +74,15 @@ typedef struct
 
 typedef struct
 {
-  guint64 id;
   guint32 parent; /* these four are TL_NONE where unknown */
   guint32 task;   /* its item */
   guint32 task_id;
   guint32 kind;
-  guint64 task_key; /* or 0 */
-  guint64 provenance;
   guint32 context; /* made on demand; TL_ROOT until then */
   guint32 notes;   /* likewise, plus one */
+  guint64 id;
+  guint64 task_key; /* or 0 */
+  guint64 provenance;
 } TlLegionOperation;
 
 /* One field of a copy or fill, or one input of a partitioning. */
@@ -141,7 +141,6 @@ typedef enum
   TL_LEGION_SPACE_NAMES,
   TL_LEGION_PARTITION_NAMES,
   TL_LEGION_REGION_NAMES, /* by index space and tree */
-  TL_LEGION_BOUNDS,
   TL_LEGION_N_NAME_TABLES
 } TlLegionNames;
 
@@ -156,6 +155,7 @@ typedef enum
   TL_LEGION_PARTITION_OF, /* index space: partition */
   TL_LEGION_SPACE_OF,     /* partition: index space */
   TL_LEGION_POINTS,       /* index space: how many, whether sparse */
+  TL_LEGION_EXTENT,       /* hash of index space and dimension: lowest, highest; none if reversed */
   TL_LEGION_BACKTRACE,    /* wait event: backtrace, the waiting span's event */
   TL_LEGION_OLD_INSTANCE, /* hash of operation and id: memory, size */
   TL_LEGION_N_FACT_KINDS
@@ -212,10 +212,9 @@ typedef struct
   GArray *affinities; /* guint64: processor, memory, bandwidth, latency */
   GArray *latencies;  /* TlLatency between node numbers */
   TlIdMap latency_indices;
-  guint64 n_messages;
-  TlVector slow_messages; /* TlLatency */
-  GArray *nodes;          /* guint32: those that have a file */
-  guint32 n_nodes;        /* of the run, or 0 */
+  TlVector messages; /* TlLatency */
+  GArray *nodes;     /* guint32: those that have a file */
+  guint32 n_nodes;   /* of the run, or 0 */
 
   TlIdMap frames[TL_LEGION_INSTANCE + 1]; /* by name */
   GArray *chain; /* scratch: operations whose contexts are being worked out */
@@ -240,6 +239,17 @@ static inline TlLegionPlace *
 tl_legion_get_place (const TlLegionLog *log, guint32 index)
 {
   return &g_array_index (log->places, TlLegionPlace, index);
+}
+
+/* Items refer to operations in no order that the processor could guess. Unless this is inlined
+ * early, GCC finds that it has no effect, and drops it. */
+__attribute__ ((always_inline)) static inline void
+tl_legion_prefetch_operation (const TlLegionLog *log, guint32 index)
+{
+  const TlLegionItem *item = tl_legion_get_item (log, index);
+
+  if (item->operation != TL_NONE && item->kind != TL_LEGION_WAIT)
+    __builtin_prefetch (&tl_legion_get_operation (log, item->operation)->notes);
 }
 
 static inline gboolean

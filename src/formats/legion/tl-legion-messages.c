@@ -16,22 +16,30 @@ get_least_latency (const TlLegionLog *log, guint32 from_node, guint32 to_node)
   return index != TL_NONE ? &g_array_index (log->latencies, TlLatency, index) : NULL;
 }
 
-/* If a message in the other direction arrives before it leaves, the clocks differ by at least that
- * much, which is no fault of the network. */
+/* If a message arrives before it leaves, the receiver's clock is behind by at least that much. */
+static gint64
+get_lag_ns (const TlLegionLog *log, guint32 from_node, guint32 to_node)
+{
+  const TlLatency *least = get_least_latency (log, from_node, to_node);
+
+  return least != NULL ? MAX (-least->latency_ns, 0) : 0;
+}
+
 static void
 warn_of_slow_messages (TlLegionLog *log)
 {
   guint64 n_slow = 0;
 
-  for (gsize i = 0; i < log->slow_messages.length; i++)
+  for (gsize i = 0; i < log->messages.length; i++)
     {
-      const TlLatency *slow = &tl_vector_at (&log->slow_messages, TlLatency, i);
-      const TlLatency *back = get_least_latency (log, slow->to_track, slow->from_track);
+      const TlLatency *message = &tl_vector_at (&log->messages, TlLatency, i);
 
-      n_slow += slow->latency_ns + (back != NULL ? MIN (back->latency_ns, 0) : 0) > SLOW_NS;
+      n_slow += message->latency_ns + get_lag_ns (log, message->from_track, message->to_track)
+                    - get_lag_ns (log, message->to_track, message->from_track)
+                > SLOW_NS;
     }
 
-  if (n_slow > 0 && n_slow * 100 >= log->n_messages * MOST_SLOW_PERCENT)
+  if (n_slow > 0 && n_slow * 100 >= log->messages.length * MOST_SLOW_PERCENT)
     tl_builder_add_warning (
         log->builder,
         &(TlWarning){ NULL,
@@ -45,11 +53,10 @@ tl_legion_note_message (TlLegionLog *log, guint32 from_node, guint32 to_node, gi
 {
   const TlLatency latency = { from_node, to_node, latency_ns };
   TlLatency *least = get_least_latency (log, from_node, to_node);
-  TlLatency *slow = latency_ns > SLOW_NS ? tl_legion_push (log, slow_messages, TlLatency) : NULL;
+  TlLatency *message = tl_legion_push (log, messages, TlLatency);
 
-  log->n_messages++;
-  if (slow != NULL)
-    *slow = latency;
+  if (message != NULL)
+    *message = latency;
 
   if (least != NULL)
     {

@@ -98,7 +98,10 @@ tl_legion_visit_in_order (TlLegionLog *log,
 
       /* The next stretch arrives while this one is worked on. */
       for (guint32 i = deal.ends[stretch]; i < deal.ends[stretch + 1]; i++)
-        __builtin_prefetch (&tl_legion_get_item (log, deal.indices[i])->kind, 1, 2);
+        {
+          __builtin_prefetch (&tl_legion_get_item (log, deal.indices[i])->start_ns);
+          __builtin_prefetch (&tl_legion_get_item (log, deal.indices[i])->kind);
+        }
 
       if (!tl_sort (batch.data, n_entries, compare_equal_starts, log))
         return tl_error_no_memory (error);

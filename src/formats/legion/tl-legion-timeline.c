@@ -143,14 +143,9 @@ find_host (Sweep *self, const TlLegionItem *call)
 }
 
 static void
-add_copy (Sweep *self, const TlLegionItem *item, guint32 context)
+charge_copy (Sweep *self, const TlLegionItem *item, guint32 context)
 {
   guint32 track = tl_legion_get_track (self->log, item->place);
-  TlEndpoint send = { .time_ns = item->start_ns,
-                      .size = (gint64) item->name,
-                      .track = track,
-                      .flags = TL_MESSAGE_BOXED };
-  TlEndpoint receive = { .time_ns = item->stop_ns, .track = track };
 
   if (item->place >= self->copied->len)
     g_ptr_array_set_size (self->copied, (int) item->place + 1);
@@ -160,8 +155,8 @@ add_copy (Sweep *self, const TlLegionItem *item, guint32 context)
                                 &(TlMetric){ "bytes copied", _ ("Copied"), TL_UNIT_BYTES,
                                              TL_METRIC_CHARGED, TL_METRIC_AUXILIARY });
 
-  tl_series_writer_append (self->copied->pdata[item->place], item->start_ns, send.size, context);
-  tl_builder_add_message (self->log->builder, &send, &receive);
+  tl_series_writer_append (self->copied->pdata[item->place], item->start_ns, (gint64) item->name,
+                           context);
 }
 
 static void
@@ -177,7 +172,7 @@ add_top_level (Sweep *self, guint32 index)
   if (item->kind <= TL_LEGION_PROF_TASK)
     open_host (self, index, item, context);
   if (item->kind == TL_LEGION_COPY && !item->is_repeat)
-    add_copy (self, item, context);
+    charge_copy (self, item, context);
 }
 
 /* Before 24.03 a call does not name its host: it is the last to start that holds it and is running.
@@ -304,16 +299,6 @@ add_items_to_event_graph (TlLegionLog *log)
     }
 }
 
-/* The sweep visits what items refer to in no order that the processor could guess. Unless this is
- * inlined early, GCC finds that it has no effect, and drops it. */
-__attribute__ ((always_inline)) static inline void
-prefetch (const TlLegionLog *log, const TlLegionItem *item)
-{
-  if (item->operation != TL_NONE && item->kind != TL_LEGION_WAIT
-      && item->kind != TL_LEGION_PROF_TASK)
-    __builtin_prefetch (&tl_legion_get_operation (log, item->operation)->context);
-}
-
 static gboolean
 add_batch (const TlSortEntry *entries, gsize n_entries, gpointer user_data, GError **error)
 {
@@ -330,7 +315,7 @@ add_batch (const TlSortEntry *entries, gsize n_entries, gpointer user_data, GErr
               || !tl_builder_check (log->builder, error)))
         return FALSE;
       if (i + PREFETCH_DISTANCE < n_entries)
-        prefetch (log, tl_legion_get_item (log, (guint32) entries[i + PREFETCH_DISTANCE].value));
+        tl_legion_prefetch_operation (log, (guint32) entries[i + PREFETCH_DISTANCE].value);
 
       if (item->kind == TL_LEGION_WAIT)
         add_wait (self, index);

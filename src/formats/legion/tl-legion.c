@@ -149,8 +149,8 @@ clear_place (gpointer data)
 static void
 clear_log (TlLegionLog *log)
 {
-  TlVector *vectors[] = { &log->item_blocks,   &log->origins,    &log->extras, &log->boxes,
-                          &log->slow_messages, &log->operations, &log->legs,   &log->facts };
+  TlVector *vectors[] = { &log->item_blocks, &log->origins,    &log->extras, &log->boxes,
+                          &log->messages,    &log->operations, &log->legs,   &log->facts };
   TlIdMap *maps[] = { &log->operation_indices, &log->place_indices, &log->latency_indices,
                       &log->notes };
 
