@@ -30,7 +30,9 @@ ui_test = {'suite': 'ui', 'env': test_env, 'protocol': 'tap', 'timeout': 900,
            'depends': [app_exe, cli_exe, drag_source, schemas_link]}
 
 foreach name, exe : ui_tests
-  test(name, with_desktop, args: exe, kwargs: ui_test)
+  # GTK leaks the X11 stream of each drop, with a stack too short to be suppressed by name.
+  test(name, with_desktop, args: name == 'drop' ? ['env', 'ASAN_OPTIONS=detect_leaks=0', exe] : exe,
+       kwargs: ui_test)
 endforeach
 
 test('high-contrast-at-scale-2', with_desktop, kwargs: ui_test,
