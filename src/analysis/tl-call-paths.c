@@ -4,12 +4,51 @@
 
 #define LINE_MASK 0x7FFFFFFF
 
+static guint
+hash_row (gconstpointer data)
+{
+  const TlFrame *frame = data;
+
+  return frame->function * 0x9E3779B1U + frame->site.line * 31 + g_direct_hash (frame->site.file);
+}
+
+static gboolean
+is_same_row (gconstpointer a, gconstpointer b)
+{
+  const TlFrame *left = a, *right = b;
+
+  return left->function == right->function && left->site.file == right->site.file
+         && left->site.line == right->site.line && left->mark == right->mark
+         && (left->edge == right->edge
+             || (!tl_edge_is_lexical (left->edge) && !tl_edge_is_lexical (right->edge)));
+}
+
+/* For each frame, the first that is the same row. */
+static guint32 *
+merge_frames (const TlSymbols *symbols)
+{
+  const TlFrame *frames = tl_symbols_get_frames (symbols);
+  g_autoptr (GHashTable) firsts = g_hash_table_new (hash_row, is_same_row);
+  guint32 *merged = g_new0 (guint32, tl_symbols_get_n_frames (symbols));
+
+  for (guint32 i = 0; i < tl_symbols_get_n_frames (symbols); i++)
+    {
+      const TlFrame *first = g_hash_table_lookup (firsts, &frames[i]);
+
+      if (first == NULL)
+        g_hash_table_add (firsts, (gpointer) &frames[i]);
+      merged[i] = first != NULL ? (guint32) (first - frames) : i;
+    }
+
+  return merged;
+}
+
 /* Builds the tree over functions, and points each context at its node. */
 static TlContext *
 merge_by_function (TlTrace *trace, guint32 *node_of_context, guint32 *n_nodes)
 {
   const TlContext *contexts = tl_trace_get_contexts (trace);
-  const TlFrame *frames = tl_symbols_get_frames (tl_trace_get_symbols (trace));
+  g_autofree guint32 *merged = merge_frames (tl_trace_get_symbols (trace));
   guint32 n_contexts = tl_trace_get_n_contexts (trace);
   g_auto (TlContextWriter) writer;
 
@@ -17,7 +56,7 @@ merge_by_function (TlTrace *trace, guint32 *node_of_context, guint32 *n_nodes)
   node_of_context[TL_ROOT] = TL_ROOT;
   for (guint32 i = TL_ROOT + 1; i < n_contexts; i++)
     node_of_context[i] = tl_context_writer_get_child (&writer, node_of_context[contexts[i].parent],
-                                                      frames[contexts[i].frame].function);
+                                                      merged[contexts[i].frame]);
   node_of_context[TL_ROOT] = tl_context_writer_get_child (&writer, TL_ROOT, TL_ROOT);
 
   return writer.failed ? NULL : tl_context_writer_finish (&writer, n_nodes);
@@ -52,12 +91,12 @@ static void
 describe_paths (TlCallPaths *self, const TlContext *nodes)
 {
   const TlContext *contexts = tl_trace_get_contexts (self->trace);
-  const TlFrame *frames = tl_symbols_get_frames (tl_trace_get_symbols (self->trace));
+
   guint32 n_contexts = tl_trace_get_n_contexts (self->trace);
 
   for (guint32 i = 0; i < n_contexts; i++)
     {
-      const TlFrame *frame = &frames[contexts[i].frame];
+      const TlFrame *frame = &self->frames[contexts[i].frame];
       guint32 line = frame->line < LINE_MASK ? frame->line : 0;
       TlCallPath *path;
 
@@ -68,6 +107,25 @@ describe_paths (TlCallPaths *self, const TlContext *nodes)
     }
 }
 
+/* Returns FALSE if memory ran out. */
+static gboolean
+find_function_paths (TlCallPaths *self)
+{
+  guint32 n_frames = tl_symbols_get_n_frames (tl_trace_get_symbols (self->trace)), frame = 0;
+
+  while (frame < n_frames && !tl_edge_is_lexical (self->frames[frame].edge))
+    frame++;
+  if (frame == n_frames)
+    return TRUE;
+
+  self->function_paths = g_try_new0 (guint32, self->n_paths);
+  for (guint32 path = TL_ROOT + 1; self->function_paths != NULL && path < self->n_paths; path++)
+    self->function_paths[path] = tl_edge_is_lexical (tl_call_paths_get_frame (self, path)->edge)
+                                     ? self->function_paths[self->paths[path].parent]
+                                     : path;
+  return self->function_paths != NULL;
+}
+
 static void
 clear_paths (gpointer data)
 {
@@ -76,6 +134,7 @@ clear_paths (gpointer data)
   g_object_unref (self->trace);
   g_free (self->paths);
   g_free (self->path_of_context);
+  g_free (self->function_paths);
 }
 
 TlCallPaths *
@@ -85,6 +144,7 @@ tl_call_paths_new (TlTrace *trace, GError **error)
   g_autofree TlContext *nodes = NULL;
 
   self->trace = g_object_ref (trace);
+  self->frames = tl_symbols_get_frames (tl_trace_get_symbols (trace));
   self->path_of_context = g_try_new (guint32, tl_trace_get_n_contexts (trace));
   if (self->path_of_context != NULL)
     nodes = merge_by_function (trace, self->path_of_context, &self->n_paths);
@@ -99,7 +159,7 @@ tl_call_paths_new (TlTrace *trace, GError **error)
 
   number_in_preorder (nodes, self->n_paths, self->paths);
   describe_paths (self, nodes);
-  return g_steal_pointer (&self);
+  return find_function_paths (self) || tl_error_no_memory (error) ? g_steal_pointer (&self) : NULL;
 }
 
 TlCallPaths *

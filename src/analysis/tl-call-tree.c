@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define LINE_MASK 0x3FFFFFFF
+#define MOST_ROWS_TRIED 256
 
 /* Bottom-up, a node stands for the paths that end in its chain of callers. Those of a node are a
  * range of one array, in preorder, and its children split that range in place. So memory stays
@@ -29,6 +30,7 @@ struct _TlCallTree
 {
   TlTotals *totals;
   const TlCallPath *paths;
+  const TlFrame *frames;
   const TlFunction *functions;
   TlTreeOrder order;
   guint lead_metric; /* or TL_NONE */
@@ -52,9 +54,9 @@ get_node (const TlCallTree *self, guint32 node)
 }
 
 static guint64
-extend_key (guint64 key, guint32 function)
+extend_key (guint64 key, guint32 id)
 {
-  key = (key + function + 1) * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
+  key = (key + id + 1) * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
   return key ^ (key >> 29);
 }
 
@@ -70,22 +72,27 @@ compare_drafts (gconstpointer a, gconstpointer b)
     return TL_COMPARE (right->tie_breaker, left->tie_breaker);
 
   order = g_ascii_strcasecmp (left->label, right->label);
-  return order != 0 ? order : TL_COMPARE (left->node.function, right->node.function);
+  if (order == 0)
+    order = TL_COMPARE (left->node.function, right->node.function);
+  return order != 0 ? order : TL_COMPARE (left->node.frame, right->node.frame);
 }
 
 static Draft *
 add_draft (TlCallTree *self, guint32 parent, const TlCallPath *path)
 {
   Draft *draft = tl_vector_push (&self->drafts, Draft);
+  guint32 function = self->frames[path->frame].function;
+  gboolean is_top_down = self->order.direction == TL_TOP_DOWN;
 
   if (draft != NULL)
     *draft = (Draft){
-      .label = self->functions[path->function].label,
+      .label = self->functions[function].label,
       .node = {
-        .key = extend_key (get_node (self, parent)->key, path->function),
+        .key = extend_key (get_node (self, parent)->key, is_top_down ? path->frame : function),
         .parent = parent,
         .depth = get_node (self, parent)->depth + 1,
-        .function = path->function,
+        .function = function,
+        .frame = is_top_down ? path->frame : TL_ROOT,
         .line = path->line <= LINE_MASK ? path->line : 0,
         .is_inlined = path->is_inlined,
       },
@@ -97,8 +104,11 @@ add_draft (TlCallTree *self, guint32 parent, const TlCallPath *path)
 static void
 rank_draft (const TlCallTree *self, Draft *draft, TlCost sorted, TlCost lead)
 {
-  draft->value = self->order.by_exclusive ? sorted.exclusive : sorted.inclusive;
-  draft->tie_breaker = self->order.by_exclusive ? lead.exclusive : lead.inclusive;
+  double value = self->order.by_exclusive ? sorted.exclusive : sorted.inclusive;
+
+  draft->value = isnan (value) ? 0 : value;
+  value = self->order.by_exclusive ? lead.exclusive : lead.inclusive;
+  draft->tie_breaker = isnan (value) ? 0 : value;
 }
 
 static gboolean
@@ -148,6 +158,12 @@ sum_members (const TlCallTree *self, const TlTreeNode *node, guint metric, TlCos
   const Member *members = self->members + node->first;
   guint32 covered_end = 0;
 
+  if (tl_trace_get_metric (self->totals->paths->trace, metric)->source == TL_METRIC_STATED)
+    {
+      *sum = (TlCost){ NAN, NAN };
+      return;
+    }
+
   *sum = (TlCost){ 0, 0 };
   for (guint32 i = 0; costs != NULL && i < node->n_members; i++)
     {
@@ -174,22 +190,25 @@ count_callers (TlCallTree *self, guint32 parent)
     {
       Member member = self->members[node.first + i];
       const TlCallPath *path;
+      guint32 *slot;
       Draft *draft;
 
       if (parent != TL_ROOT)
-        member.cursor = self->paths[member.cursor].parent;
+        member.cursor = tl_call_paths_get_function_path (self->totals->paths,
+                                                         self->paths[member.cursor].parent);
       if (member.cursor == TL_ROOT)
         continue;
 
       path = &self->paths[member.cursor];
-      if (self->draft_of_function[path->function] == 0)
+      slot = &self->draft_of_function[self->frames[path->frame].function];
+      if (*slot == 0)
         {
           if (add_draft (self, parent, path) == NULL)
             return TL_NONE;
-          self->draft_of_function[path->function] = (guint32) self->drafts.length;
+          *slot = (guint32) self->drafts.length;
         }
 
-      draft = &tl_vector_at (&self->drafts, Draft, self->draft_of_function[path->function] - 1);
+      draft = &tl_vector_at (&self->drafts, Draft, *slot - 1);
       draft->node.n_members++;
       draft->node.has_children |= path->parent != TL_ROOT;
       draft->node.is_inlined &= path->is_inlined;
@@ -216,8 +235,8 @@ split_members (TlCallTree *self, guint32 first, guint32 n_members)
 
   for (guint32 i = 0; i < n_members; i++)
     {
-      TlTreeNode *node =
-          &drafts[self->draft_of_function[self->paths[self->scratch[i].cursor].function] - 1].node;
+      guint32 function = self->frames[self->paths[self->scratch[i].cursor].frame].function;
+      TlTreeNode *node = &drafts[self->draft_of_function[function] - 1].node;
 
       self->members[node->first + node->n_members++] = self->scratch[i];
     }
@@ -250,6 +269,7 @@ draft_callers (TlCallTree *self, guint32 parent)
       costs = &tl_vector_at (&self->draft_costs, TlCost, i * n_metrics);
       for (guint metric = 0; metric < n_metrics; metric++)
         sum_members (self, &draft->node, metric, &costs[metric]);
+      tl_derived_fill (self->totals->derived, costs);
       if (sorts_by_value (self))
         rank_draft (self, draft, costs[self->order.metric], costs[self->lead_metric]);
     }
@@ -307,19 +327,26 @@ collect_members (TlCallTree *self)
     return FALSE;
 
   for (guint32 path = TL_ROOT + 1; path < paths->n_paths; path++)
-    if (self->totals->has_cost[path])
+    if (self->totals->has_cost[path] && tl_call_paths_get_function_path (paths, path) == path)
       self->members[root->n_members++] = (Member){ path, path };
   return TRUE;
+}
+
+static gboolean
+adds_up (const TlTotals *totals, guint metric)
+{
+  return metric != TL_NONE && totals->costs[metric] != NULL
+         && tl_trace_get_metric (totals->paths->trace, metric)->source != TL_METRIC_STATED;
 }
 
 static guint
 choose_lead_metric (const TlTotals *totals, guint sorted)
 {
-  if (sorted != TL_NONE && totals->costs[sorted] != NULL)
+  if (adds_up (totals, sorted))
     return sorted;
 
   for (guint metric = 0; metric < totals->n_metrics; metric++)
-    if (totals->costs[metric] != NULL)
+    if (adds_up (totals, metric))
       return metric;
   return TL_NONE;
 }
@@ -331,6 +358,7 @@ tl_call_tree_new (TlTotals *totals, const TlTreeOrder *order)
 
   self->totals = tl_totals_ref (totals);
   self->paths = totals->paths->paths;
+  self->frames = totals->paths->frames;
   self->functions = tl_symbols_get_functions (tl_trace_get_symbols (totals->paths->trace));
   self->order = *order;
   self->lead_metric = choose_lead_metric (totals, TL_NONE);
@@ -380,6 +408,57 @@ tl_call_tree_get_cost (const TlCallTree *self, guint32 node, guint metric)
     return tl_totals_get (self->totals, metric, get_node (self, node)->first);
 
   return tl_vector_at (&self->costs, TlCost, (gsize) (node - 1) * self->totals->n_metrics + metric);
+}
+
+void
+tl_call_tree_get_costs (const TlCallTree *self, guint32 node, TlCost *costs)
+{
+  if (node == TL_ROOT || self->order.direction == TL_TOP_DOWN)
+    tl_totals_get_all (self->totals, get_node (self, node)->first, costs);
+  else
+    for (guint metric = 0; metric < self->totals->n_metrics; metric++)
+      costs[metric] = tl_call_tree_get_cost (self, node, metric);
+}
+
+/* A derived metric is judged by its total and the top rows. */
+gboolean
+tl_call_tree_has_values (const TlCallTree *self, guint metric)
+{
+  const TlTreeNode *root = get_node (self, TL_ROOT);
+  TlMetricSource source = tl_trace_get_metric (self->totals->paths->trace, metric)->source;
+
+  if (source != TL_METRIC_DERIVED)
+    return self->totals->costs[metric] != NULL
+           && (source != TL_METRIC_STATED || self->order.direction == TL_TOP_DOWN);
+
+  for (guint32 i = 0; i < MIN (root->n_children, MOST_ROWS_TRIED); i++)
+    {
+      TlCost cost = tl_call_tree_get_cost (self, root->first_child + i, metric);
+
+      if (fabs (cost.inclusive) > 0 || fabs (cost.exclusive) > 0)
+        return TRUE;
+    }
+
+  return self->order.direction == TL_TOP_DOWN
+         && fabs (tl_call_tree_get_cost (self, TL_ROOT, metric).inclusive) > 0;
+}
+
+gboolean
+tl_call_tree_leads_to_user (const TlCallTree *self, guint32 node, double share)
+{
+  guint metric = choose_lead_metric (self->totals, self->order.metric);
+  const TlCost *costs = metric != TL_NONE ? self->totals->costs[metric] : NULL;
+  guint32 top = get_node (self, node)->first;
+
+  for (guint32 path = top + 1; costs != NULL && path < self->paths[top].end;)
+    if (fabs (costs[path].inclusive) < share * fabs (costs[TL_ROOT].inclusive))
+      path = self->paths[path].end;
+    else if (self->functions[self->frames[self->paths[path].frame].function].role == TL_ROLE_USER)
+      return TRUE;
+    else
+      path++;
+
+  return FALSE;
 }
 
 double

@@ -6,7 +6,8 @@
  * cost have none. One thread at a time may use a tree.
  *
  * Top-down, a node is a call path. Bottom-up, the top nodes are functions and a node's children
- * split its cost by caller; under recursion, an inclusive value counts only outermost calls. */
+ * split its cost by caller; under recursion, an inclusive value counts only outermost calls. Loops,
+ * lines and stated values are only top-down. */
 typedef struct _TlCallTree TlCallTree;
 
 typedef enum
@@ -30,6 +31,7 @@ typedef struct
   guint32 parent;
   guint32 depth; /* 1 for the root's children */
   guint32 function;
+  guint32 frame;     /* for its kind, site and mark; TL_ROOT bottom-up, where those are merged */
   guint32 line : 30; /* or 0 */
   guint32 is_inlined : 1;
   guint32 has_children : 1;
@@ -52,7 +54,16 @@ const TlTreeOrder *tl_call_tree_get_order (const TlCallTree *self);
 const TlTreeNode *tl_call_tree_get_node (const TlCallTree *self, guint32 node);
 TlCost tl_call_tree_get_cost (const TlCallTree *self, guint32 node, guint metric);
 
-/* The node's inclusive share of the sorted metric, or of the first that has any cost. */
+void tl_call_tree_get_costs (const TlCallTree *self, guint32 node, TlCost *costs);
+
+/* Whether a metric can have a value other than 0 on some node. */
+gboolean tl_call_tree_has_values (const TlCallTree *self, guint metric);
+
+/* Whether the user's own code holds at least that share somewhere below a top-down node. */
+gboolean tl_call_tree_leads_to_user (const TlCallTree *self, guint32 node, double share);
+
+/* The node's inclusive share of the sorted metric, or, if that does not add up, of the first that
+ * has any cost. */
 double tl_call_tree_get_share (const TlCallTree *self, guint32 node);
 
 /* A node's children are consecutive ids, in order. Returns FALSE if memory ran out. */

@@ -124,23 +124,40 @@ visit_charges (Visit *self)
 }
 
 static void
+report_samples (guint32 context, double count, double duration_ns, gpointer user_data)
+{
+  const Visit *self = user_data;
+
+  if (duration_ns != 0)
+    self->func (self->metric, context, duration_ns, 0, self->user_data);
+}
+
+static void
+report_table (const TlTable *table, TlCostFunc func, gpointer user_data)
+{
+  const TlColumn *rows = &table->rows;
+
+  for (guint64 row = 0; row < rows->n_rows; row++)
+    func (table->metric, tl_table_map_context (table, tl_column_get (rows, row, TL_VALUE_CONTEXT)),
+          tl_column_unpack_real (tl_column_get (rows, row, TL_VALUE_SELF)),
+          tl_column_unpack_real (tl_column_get (rows, row, TL_VALUE_CALLEES)), user_data);
+}
+
+static void
 visit_values (const Visit *self)
 {
   gsize n_tables;
   const TlTable *tables = tl_trace_get_tables (self->trace, TL_TABLE_VALUES, &n_tables);
+  g_autofree guint8 *is_summed = g_new0 (guint8, tl_trace_get_n_metrics (self->trace) + 1);
+
+  for (gsize i = 0; i < n_tables && self->filter->tracks == NULL; i++)
+    is_summed[tables[i].metric] |= tables[i].track == TL_NONE;
 
   for (gsize i = 0; i < n_tables; i++)
-    {
-      const TlColumn *rows = &tables[i].rows;
-      guint64 n_rows = wants_track (self, tables[i].track) ? rows->n_rows : 0;
-
-      for (guint64 row = 0; row < n_rows; row++)
-        self->func (tables[i].metric,
-                    tl_table_map_context (&tables[i], tl_column_get (rows, row, TL_VALUE_CONTEXT)),
-                    tl_column_unpack_real (tl_column_get (rows, row, TL_VALUE_SELF)),
-                    tl_column_unpack_real (tl_column_get (rows, row, TL_VALUE_CALLEES)),
-                    self->user_data);
-    }
+    if (tl_trace_get_metric (self->trace, tables[i].metric)->source == TL_METRIC_STORED
+        && is_summed[tables[i].metric] == (tables[i].track == TL_NONE)
+        && wants_track (self, tables[i].track))
+      report_table (&tables[i], self->func, self->user_data);
 }
 
 static void
@@ -193,7 +210,21 @@ tl_costs_visit (TlTrace *trace,
 
   visit_spans (&self);
   visit_charges (&self);
-  visit_values (&self);
+  self.metric = tl_trace_find_metric (trace, TL_METRIC_SAMPLED_TIME);
+  visit_lanes (&self, TL_SERIES_SAMPLES, report_samples);
+  if (!tl_filter_has_times (filter))
+    visit_values (&self);
+}
+
+void
+tl_costs_visit_stated (TlTrace *trace, TlCostFunc func, gpointer user_data)
+{
+  gsize n_tables;
+  const TlTable *tables = tl_trace_get_tables (trace, TL_TABLE_VALUES, &n_tables);
+
+  for (gsize i = 0; i < n_tables; i++)
+    if (tl_trace_get_metric (trace, tables[i].metric)->source == TL_METRIC_STATED)
+      report_table (&tables[i], func, user_data);
 }
 
 void

@@ -12,12 +12,17 @@
 typedef void (
     *TlCostFunc) (guint metric, guint32 context, double self, double callees, gpointer user_data);
 
-/* Reports exclusive costs. Stops early when cancelled. */
+/* Reports exclusive costs, of all metrics but stated and derived ones. Stops early when cancelled.
+ */
 void tl_costs_visit (TlTrace *trace,
                      const TlFilter *filter,
                      TlCostFunc func,
                      gpointer user_data,
                      GCancellable *cancellable);
+
+/* Reports the exclusive value of each stated metric and, as `callees`, the inclusive one. They hold
+ * only for the whole trace. Those of TL_ROOT are the totals. */
+void tl_costs_visit_stated (TlTrace *trace, TlCostFunc func, gpointer user_data);
 
 /* Reports the number of a lane's spans that reach into the filter's time range, and their time in
  * it. */

@@ -4,8 +4,8 @@
 
 /* The part of a trace that a question is about. Ranges hold their start but not their end. Spans
  * are clipped to the time range; an allocation counts where it was born, and a message where it was
- * sent. A range of sizes or lifetimes leaves out everything but allocations. Values with no time
- * ignore the time range. */
+ * sent. A range of sizes or lifetimes leaves out everything but allocations. A time range leaves
+ * out values that have no time. */
 typedef struct
 {
   gint64 begin_ns;

@@ -3,9 +3,11 @@
 TlFocus
 tl_focus_make (const TlSeries *lane, TlPoint point)
 {
-  return (TlFocus){
-    lane->track, lane->index, point.context, point.time_ns, point.time_ns + point.value, 0, 0
-  };
+  return (TlFocus){ .track = lane->track,
+                    .lane = lane->index,
+                    .context = point.context,
+                    .begin_ns = point.time_ns,
+                    .end_ns = point.time_ns + point.value };
 }
 
 gboolean

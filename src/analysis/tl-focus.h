@@ -2,7 +2,7 @@
 
 #include "tl-trace.h"
 
-/* One span or box. */
+/* One span, box or bar of samples. */
 typedef struct
 {
   guint32 track;
@@ -12,6 +12,7 @@ typedef struct
   gint64 end_ns;
   gint64 wait_begin_ns; /* one of its waits that was pointed at; none if these two are equal */
   gint64 wait_end_ns;
+  guint32 innermost; /* of a bar of samples, the stack that was pointed at; else TL_ROOT */
 } TlFocus;
 
 TlFocus tl_focus_make (const TlSeries *lane, TlPoint point);

@@ -3,8 +3,10 @@
 #include "tl-blocks.h"
 #include "tl-call-paths.h"
 #include "tl-costs.h"
+#include "tl-derived.h"
 #include "tl-error.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct
@@ -15,16 +17,14 @@ typedef struct
   guint32 n_functions;
   double **self_by_name; /* by metric, made on first use */
   guint8 **is_listed; /* likewise: a function that was measured is listed even with a value of 0 */
+  TlCost *totals;     /* by metric */
   double *duration_of_path;
   const TlCallPaths *paths;
 } Sums;
 
-static void
-add_cost (guint metric, guint32 context, double self, double callees, gpointer user_data)
+static inline void
+add_to_name (Sums *sums, guint metric, guint32 name, double self)
 {
-  Sums *sums = user_data;
-  guint32 name = sums->name_of_frame[sums->contexts[context].frame];
-
   if (G_UNLIKELY (sums->self_by_name[metric] == NULL))
     {
       sums->self_by_name[metric] = g_new0 (double, sums->n_functions);
@@ -33,6 +33,77 @@ add_cost (guint metric, guint32 context, double self, double callees, gpointer u
 
   sums->self_by_name[metric][name] += self;
   sums->is_listed[metric][name] = TRUE;
+}
+
+static void
+add_cost (guint metric, guint32 context, double self, double callees, gpointer user_data)
+{
+  Sums *sums = user_data;
+
+  add_to_name (sums, metric, sums->name_of_frame[sums->contexts[context].frame], self);
+}
+
+static void
+add_stated_total (guint metric,
+                  guint32 context,
+                  double exclusive,
+                  double inclusive,
+                  gpointer user_data)
+{
+  if (context == TL_ROOT)
+    ((Sums *) user_data)->totals[metric] = (TlCost){ inclusive, inclusive };
+}
+
+static TlCost
+make_cost (const Sums *sums, guint metric, double value)
+{
+  if (tl_trace_get_metric (sums->trace, metric)->source == TL_METRIC_STATED)
+    value = NAN;
+  return (TlCost){ value, value };
+}
+
+static void
+sum_totals (Sums *sums, const TlFilter *filter)
+{
+  for (guint metric = 0; metric < tl_trace_get_n_metrics (sums->trace); metric++)
+    {
+      double total = 0, unrounded = tl_trace_get_metric (sums->trace, metric)->total;
+
+      for (guint32 name = 0; sums->self_by_name[metric] != NULL && name < sums->n_functions; name++)
+        total += sums->self_by_name[metric][name];
+      sums->totals[metric] =
+          make_cost (sums, metric, unrounded != 0 && tl_filter_is_all (filter) ? unrounded : total);
+    }
+
+  if (tl_filter_is_all (filter))
+    tl_costs_visit_stated (sums->trace, add_stated_total, sums);
+}
+
+/* A function's inclusive values are not summed here, so formulas get NaN for them. */
+static void
+derive (Sums *sums)
+{
+  guint n_metrics = tl_trace_get_n_metrics (sums->trace);
+  g_autoptr (TlDerived) derived = tl_derived_new (sums->trace);
+  g_autofree TlCost *costs = g_new (TlCost, n_metrics);
+
+  tl_derived_fill (derived, sums->totals);
+  for (guint32 name = 0; name < sums->n_functions; name++)
+    {
+      for (guint metric = 0; metric < n_metrics; metric++)
+        costs[metric] = (TlCost){
+          make_cost (sums, metric,
+                     sums->self_by_name[metric] != NULL ? sums->self_by_name[metric][name] : 0)
+              .exclusive,
+          NAN
+        };
+
+      tl_derived_fill (derived, costs);
+      for (guint metric = 0; metric < n_metrics; metric++)
+        if (tl_trace_get_metric (sums->trace, metric)->source == TL_METRIC_DERIVED
+            && isfinite (costs[metric].exclusive) && costs[metric].exclusive != 0)
+          add_to_name (sums, metric, name, costs[metric].exclusive);
+    }
 }
 
 static void
@@ -66,7 +137,9 @@ sum_outermost (Sums *sums, const TlFilter *filter)
   totals = g_new0 (double, sums->n_functions);
   for (guint32 path = TL_ROOT + 1; path < paths->n_paths; path++)
     {
-      guint32 name = tl_trace_get_function (sums->trace, paths->paths[path].function)->namesake;
+      guint32 name =
+          tl_trace_get_function (sums->trace, tl_call_paths_get_frame (paths, path)->function)
+              ->namesake;
 
       if (path >= covered_end[name])
         {
@@ -129,14 +202,14 @@ static void
 summarize_metric (TlSummary *self, const Sums *sums, guint metric)
 {
   const double *values = sums->self_by_name[metric];
-  TlMetricSummary summary = { tl_trace_get_metric (sums->trace, metric), 0,
+  TlMetricSummary summary = { tl_trace_get_metric (sums->trace, metric),
+                              sums->totals[metric].inclusive,
                               g_array_new (FALSE, FALSE, sizeof (TlFunctionValue)) };
 
   for (guint32 name = 0; values != NULL && name < sums->n_functions; name++)
     {
       TlFunctionValue value = { tl_trace_get_function (sums->trace, name), values[name] };
 
-      summary.total += value.value;
       if (name != TL_ROOT && sums->is_listed[metric][name])
         g_array_append_val (summary.functions, value);
     }
@@ -153,7 +226,9 @@ summarize_costs (TlSummary *self, TlTrace *trace, const TlFilter *filter)
   g_autofree guint32 *name_of_frame = g_new (guint32, tl_symbols_get_n_frames (symbols));
   g_autofree double **self_by_name = g_new0 (double *, n_metrics + 1);
   g_autofree guint8 **is_listed = g_new0 (guint8 *, n_metrics + 1);
+  g_autofree TlCost *totals = g_new0 (TlCost, n_metrics + 1);
   Sums sums = { .trace = trace,
+                .totals = totals,
                 .contexts = tl_trace_get_contexts (trace),
                 .name_of_frame = name_of_frame,
                 .n_functions = tl_symbols_get_n_functions (symbols),
@@ -162,15 +237,24 @@ summarize_costs (TlSummary *self, TlTrace *trace, const TlFilter *filter)
   gboolean succeeded;
 
   for (guint32 frame = 0; frame < tl_symbols_get_n_frames (symbols); frame++)
-    name_of_frame[frame] =
-        tl_trace_get_function (trace, tl_symbols_get_frames (symbols)[frame].function)->namesake;
+    {
+      const TlFrame *entry = &tl_symbols_get_frames (symbols)[frame];
+
+      name_of_frame[frame] =
+          tl_trace_get_function (trace, entry->host != TL_ROOT ? entry->host : entry->function)
+              ->namesake;
+    }
 
   tl_costs_visit (trace, filter, add_cost, &sums, NULL);
+  sum_totals (&sums, filter);
+  if (tl_trace_find_metric (trace, TL_METRIC_DERIVED) != TL_NONE)
+    derive (&sums);
   succeeded = summarize_spans (self, &sums, filter);
 
   for (guint metric = 0; metric < n_metrics; metric++)
     {
-      if (!(tl_trace_get_metric (trace, metric)->flags & TL_METRIC_AUXILIARY))
+      if (!(tl_trace_get_metric (trace, metric)->flags & TL_METRIC_AUXILIARY)
+          && !isnan (totals[metric].inclusive))
         summarize_metric (self, &sums, metric);
       g_free (self_by_name[metric]);
       g_free (is_listed[metric]);
@@ -194,6 +278,18 @@ summarize_messages (TlSummary *self, const TlColumn *messages, const TlFilter *f
                             < tl_column_get (messages, row, TL_MESSAGE_SEND_NS);
         self->message_bytes += (double) tl_column_get (messages, row, TL_MESSAGE_SIZE);
       }
+}
+
+static void
+count_samples (TlSummary *self, TlTrace *trace, const TlFilter *filter)
+{
+  gsize n_series;
+  const TlSeries *series = tl_trace_get_series (trace, TL_SERIES_SAMPLES, TL_NONE, &n_series);
+
+  for (gsize i = 0; i < n_series; i++)
+    if (tl_filter_accepts_track (filter, series[i].track))
+      self->n_samples += tl_series_search (&series[i], filter->end_ns)
+                         - tl_series_search (&series[i], filter->begin_ns);
 }
 
 static void
@@ -310,6 +406,7 @@ tl_summary_new (TlTrace *trace, const TlFilter *filter, GError **error)
                          && tl_filter_accepts_track (filter, track);
 
   summarize_messages (self, tl_trace_get_messages (trace), filter);
+  count_samples (self, trace, filter);
   if (summarize_blocks (self, trace, filter) && summarize_costs (self, trace, filter))
     return g_steal_pointer (&self);
 

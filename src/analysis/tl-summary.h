@@ -43,12 +43,13 @@ typedef struct
   guint64 n_backward; /* that arrive before they leave */
   double message_bytes;
   GArray *counters; /* TlCounterSummary, by name */
+  guint64 n_samples;
   guint64 n_blocks;
   guint64 n_freed;
   guint64 n_promoted;
   double allocated_bytes;
   double peak_bytes;
-  GArray *metrics; /* TlMetricSummary, for those that are not auxiliary */
+  GArray *metrics; /* TlMetricSummary, for those that are not auxiliary and have a total */
 } TlSummary;
 
 /* Fails only when memory runs out. */

@@ -3,6 +3,8 @@
 #include "tl-costs.h"
 #include "tl-error.h"
 
+#include <math.h>
+
 /* Cost that counts for a path's inclusive value but not for its ancestors'. */
 typedef struct
 {
@@ -18,6 +20,33 @@ typedef struct
   gboolean failed;
 } Sum;
 
+static inline gboolean
+make_costs (Sum *sum, guint metric)
+{
+  TlCost **costs = &sum->totals->costs[metric];
+
+  if (G_UNLIKELY (*costs == NULL))
+    {
+      *costs = sum->failed ? NULL : g_try_new0 (TlCost, sum->totals->paths->n_paths);
+      sum->failed = *costs == NULL;
+    }
+
+  return *costs != NULL;
+}
+
+/* Nothing says what two stated values come to where their contexts are one path. */
+static void
+add_stated (guint metric, guint32 context, double exclusive, double inclusive, gpointer user_data)
+{
+  Sum *sum = user_data;
+  guint32 path = context != TL_ROOT ? sum->totals->paths->path_of_context[context] : TL_ROOT;
+  TlCost *cost = make_costs (sum, metric) ? &sum->totals->costs[metric][path] : NULL;
+
+  if (cost != NULL)
+    *cost = cost->exclusive == 0 && cost->inclusive == 0 ? (TlCost){ exclusive, inclusive }
+                                                         : (TlCost){ NAN, NAN };
+}
+
 static void
 add_cost (guint metric, guint32 context, double self, double callees, gpointer user_data)
 {
@@ -26,16 +55,8 @@ add_cost (guint metric, guint32 context, double self, double callees, gpointer u
   guint32 path = totals->paths->path_of_context[context];
   Callees *extra;
 
-  if (self == 0 && callees == 0)
+  if ((self == 0 && callees == 0) || !make_costs (sum, metric))
     return;
-
-  if (G_UNLIKELY (totals->costs[metric] == NULL))
-    {
-      totals->costs[metric] = sum->failed ? NULL : g_try_new0 (TlCost, totals->paths->n_paths);
-      sum->failed = totals->costs[metric] == NULL;
-      if (sum->failed)
-        return;
-    }
 
   totals->costs[metric][path].exclusive += self;
   totals->has_cost[path] = TRUE;
@@ -73,6 +94,49 @@ sum_subtrees (TlTotals *self, GCancellable *cancellable)
     }
 }
 
+/* Lines go to their loop or function, and then what each loop holds goes to its function. */
+static void
+gather_lexical_costs (TlTotals *self)
+{
+  const TlCallPaths *paths = self->paths;
+
+  for (TlEdge edge = TL_EDGE_LINE; edge >= TL_EDGE_LOOP; edge--)
+    for (guint32 path = TL_ROOT + 1; path < paths->n_paths; path++)
+      {
+        guint32 owner = paths->paths[path].parent;
+
+        if (!self->has_cost[path] || tl_call_paths_get_frame (paths, path)->edge != edge)
+          continue;
+
+        if (edge == TL_EDGE_LOOP)
+          owner = tl_call_paths_get_function_path (paths, owner);
+        for (guint metric = 0; metric < self->n_metrics; metric++)
+          if (self->costs[metric] != NULL && self->costs[metric][path].exclusive != 0)
+            self->costs[metric][owner].exclusive += self->costs[metric][path].exclusive;
+      }
+}
+
+static void
+apply_stated_values (Sum *sum)
+{
+  TlTotals *self = sum->totals;
+
+  tl_costs_visit_stated (self->paths->trace, add_stated, sum);
+  for (guint id = 0; id < self->n_metrics; id++)
+    if (self->costs[id] != NULL && tl_trace_get_metric (self->paths->trace, id)->total != 0)
+      self->costs[id][TL_ROOT].inclusive = tl_trace_get_metric (self->paths->trace, id)->total;
+}
+
+static TlCost
+get_plain (const TlTotals *self, guint metric, guint32 path)
+{
+  if (self->costs[metric] != NULL)
+    return self->costs[metric][path];
+  return tl_trace_get_metric (self->paths->trace, metric)->source == TL_METRIC_STATED
+             ? (TlCost){ NAN, NAN }
+             : (TlCost){ 0, 0 };
+}
+
 static void
 clear_totals (gpointer data)
 {
@@ -83,6 +147,7 @@ clear_totals (gpointer data)
 
   g_free (self->costs);
   g_free (self->has_cost);
+  tl_derived_free (self->derived);
   tl_call_paths_unref (self->paths);
 }
 
@@ -97,6 +162,7 @@ tl_totals_new (TlCallPaths *paths,
 
   self->paths = tl_call_paths_ref (paths);
   self->n_metrics = tl_trace_get_n_metrics (paths->trace);
+  self->derived = tl_derived_new (paths->trace);
   self->costs = g_new0 (TlCost *, self->n_metrics + 1);
   self->has_cost = g_try_new0 (guint8, paths->n_paths);
   sum.failed = self->has_cost == NULL;
@@ -105,6 +171,10 @@ tl_totals_new (TlCallPaths *paths,
     {
       tl_costs_visit (paths->trace, filter, add_cost, &sum, cancellable);
       sum_subtrees (self, cancellable);
+      if (paths->function_paths != NULL)
+        gather_lexical_costs (self);
+      if (tl_filter_is_all (filter))
+        apply_stated_values (&sum);
     }
 
   for (gsize i = 0; i < sum.callees.length; i++)
@@ -120,6 +190,35 @@ tl_totals_new (TlCallPaths *paths,
   return sum.failed || g_cancellable_set_error_if_cancelled (cancellable, error)
              ? NULL
              : g_steal_pointer (&self);
+}
+
+TlCost
+tl_totals_get (const TlTotals *self, guint metric, guint32 path)
+{
+  g_autofree TlCost *costs = NULL;
+
+  if (self->costs[metric] != NULL
+      || tl_trace_get_metric (self->paths->trace, metric)->source != TL_METRIC_DERIVED)
+    return get_plain (self, metric, path);
+
+  costs = g_new (TlCost, self->n_metrics);
+  tl_totals_get_all (self, path, costs);
+  return costs[metric];
+}
+
+void
+tl_totals_get_all (const TlTotals *self, guint32 path, TlCost *costs)
+{
+  for (guint metric = 0; metric < self->n_metrics; metric++)
+    {
+      costs[metric] = get_plain (self, metric, path);
+
+      /* So that a formula over exclusive values has a total too. */
+      if (path == TL_ROOT)
+        costs[metric].exclusive = costs[metric].inclusive;
+    }
+
+  tl_derived_fill (self->derived, costs);
 }
 
 TlTotals *

@@ -1,23 +1,21 @@
 #pragma once
 
 #include "tl-call-paths.h"
+#include "tl-derived.h"
 #include "tl-filter.h"
 
 #include <gio/gio.h>
 
-/* Every metric's exclusive and inclusive value on every call path, under one filter. Immutable and
- * reference-counted. */
-typedef struct
-{
-  double exclusive;
-  double inclusive;
-} TlCost;
+/* Every metric's exclusive and inclusive value on every call path, under one filter. A function's
+ * exclusive value takes in its loops and lines, and a loop's its own lines. A value that is not
+ * defined is NaN. Immutable and reference-counted. */
 
 typedef struct
 {
   TlCallPaths *paths;
+  TlDerived *derived;
   guint n_metrics;
-  TlCost **costs;   /* by metric, then by path; NULL for a metric that has no cost */
+  TlCost **costs;   /* by metric, then by path; NULL for one that is derived or has no cost */
   guint8 *has_cost; /* by path: whether any metric has some in its subtree */
 } TlTotals;
 
@@ -30,10 +28,9 @@ TlTotals *tl_totals_ref (TlTotals *self);
 void tl_totals_unref (TlTotals *self);
 
 /* The inclusive value of TL_ROOT is the metric's total. */
-static inline TlCost
-tl_totals_get (const TlTotals *self, guint metric, guint32 path)
-{
-  return self->costs[metric] != NULL ? self->costs[metric][path] : (TlCost){ 0, 0 };
-}
+TlCost tl_totals_get (const TlTotals *self, guint metric, guint32 path);
+
+/* The same for all metrics at once, which works out derived ones only once. */
+void tl_totals_get_all (const TlTotals *self, guint32 path, TlCost *costs);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlTotals, tl_totals_unref)

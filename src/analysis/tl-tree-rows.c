@@ -1,6 +1,7 @@
 #include "tl-tree-rows.h"
 
 #include "tl-error.h"
+#include "tl-row-text.h"
 
 #include <string.h>
 
@@ -45,18 +46,23 @@ get_choice (const TlOpenings *self, guint64 key)
                              : TL_OPEN_UNSET;
 }
 
-/* The insides of a library and the repeats of a recursion would push the rest out of sight. */
+/* The insides of a library and the repeats of a recursion would push the rest out of sight.
+ * But native code is mostly started by a library, which then has to be passed through. */
 static gboolean
 is_heavy (const TlCallTree *tree, guint32 id)
 {
   const TlTreeNode *node = tl_call_tree_get_node (tree, id);
-  const TlFunction *function =
-      tl_trace_get_function (tl_call_tree_get_totals (tree)->paths->trace, node->function);
+  TlTrace *trace = tl_call_tree_get_totals (tree)->paths->trace;
+  const TlFunction *function = tl_trace_get_function (trace, node->function);
   gboolean is_dull = function->role == TL_ROLE_LIBRARY
-                     || node->function == tl_call_tree_get_node (tree, node->parent)->function;
+                     || (node->function == tl_call_tree_get_node (tree, node->parent)->function
+                         && !tl_edge_is_lexical (tl_row_get_frame (trace, node)->edge));
 
-  return tl_call_tree_get_order (tree)->direction == TL_TOP_DOWN && node->depth < HEAVY_DEPTH
-         && tl_call_tree_get_share (tree, id) >= (is_dull ? DULL_HEAVY_SHARE : HEAVY_SHARE);
+  if (tl_call_tree_get_order (tree)->direction != TL_TOP_DOWN || node->depth >= HEAVY_DEPTH)
+    return FALSE;
+  return tl_call_tree_get_share (tree, id) >= (is_dull ? DULL_HEAVY_SHARE : HEAVY_SHARE)
+         || (function->module != NULL && function->role == TL_ROLE_LIBRARY
+             && tl_call_tree_leads_to_user (tree, id, HEAVY_SHARE));
 }
 
 /* Updates `all_since` for the node's children. */

@@ -89,6 +89,10 @@ tl_format_value (double value, TlUnit unit)
       return tl_format_duration (value);
     case TL_UNIT_MICROSECONDS:
       return tl_format_duration (value * 1000);
+    case TL_UNIT_SECONDS:
+      return tl_format_duration (value * 1e9);
+    case TL_UNIT_PERCENT:
+      return format_with_unit (value, count_decimals (value), "%");
     case TL_UNIT_BYTES:
       return tl_format_bytes (value);
     case TL_UNIT_ELEMENTS:

@@ -13,6 +13,7 @@ enum
 typedef struct
 {
   const guint8 *places;
+  gboolean is_sampled; /* so time is recorded for the innermost call alone */
   double waiting_ns;
 } Sum;
 
@@ -22,7 +23,7 @@ add_spans (guint32 context, double count, double duration_ns, gpointer user_data
 {
   Sum *sum = user_data;
 
-  if (sum->places[context] == OUTERMOST)
+  if (sum->places[context] == OUTERMOST || (sum->is_sampled && sum->places[context] == INSIDE))
     sum->waiting_ns += duration_ns;
 }
 
@@ -47,16 +48,23 @@ tl_waiting_new (TlTrace *trace, const TlFilter *filter, GCancellable *cancellabl
 {
   guint32 n_tracks = tl_trace_get_n_tracks (trace);
   TlWaiting *self = g_malloc0 (sizeof (TlWaiting) + n_tracks * sizeof (double));
-  gsize n_lanes;
-  const TlSeries *lanes = tl_trace_get_series (trace, TL_SERIES_LANE, TL_NONE, &n_lanes);
-  g_autofree guint8 *places = n_lanes > 0 ? place_contexts (trace) : NULL;
+  g_autofree guint8 *places = NULL;
 
-  for (gsize i = 0; i < n_lanes && !g_cancellable_is_cancelled (cancellable); i++)
+  for (int is_sampled = FALSE; is_sampled <= TRUE; is_sampled++)
     {
-      Sum sum = { places, 0 };
+      gsize n_lanes;
+      const TlSeries *lanes = tl_trace_get_series (
+          trace, is_sampled ? TL_SERIES_SAMPLES : TL_SERIES_LANE, TL_NONE, &n_lanes);
 
-      tl_costs_visit_lane (&lanes[i], filter, add_spans, &sum);
-      self->track_ns[lanes[i].track] += sum.waiting_ns;
+      if (n_lanes > 0 && places == NULL)
+        places = place_contexts (trace);
+      for (gsize i = 0; i < n_lanes && !g_cancellable_is_cancelled (cancellable); i++)
+        {
+          Sum sum = { places, is_sampled, 0 };
+
+          tl_costs_visit_lane (&lanes[i], filter, add_spans, &sum);
+          self->track_ns[lanes[i].track] += sum.waiting_ns;
+        }
     }
 
   for (guint32 track = n_tracks; track-- > 0;)

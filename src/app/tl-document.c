@@ -17,11 +17,13 @@ struct _TlDocument
   gint64 begin_ns;
   gint64 end_ns;
   double pointer;
+  guint32 depth;
   guint n_holds;
 };
 
 static guint moved_signal;
 static guint revealed_signal;
+static guint depth_signal;
 
 G_DEFINE_FINAL_TYPE (TlDocument, tl_document, G_TYPE_OBJECT)
 
@@ -71,6 +73,8 @@ tl_document_class_init (TlDocumentClass *klass)
 
   moved_signal = g_signal_new ("moved", TL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 0);
+  depth_signal = g_signal_new ("depth-changed", TL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 0);
   revealed_signal = g_signal_new ("revealed", TL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 0);
 }
@@ -178,6 +182,22 @@ tl_document_reveal (TlDocument *self, const TlFocus *focus, gboolean may_zoom)
 
   tl_selection_set_focus (self->selection, focus);
   g_signal_emit (self, revealed_signal, 0);
+}
+
+guint32
+tl_document_get_depth (TlDocument *self)
+{
+  return self->depth;
+}
+
+void
+tl_document_set_depth (TlDocument *self, guint32 depth)
+{
+  if (depth == self->depth)
+    return;
+
+  self->depth = depth;
+  g_signal_emit (self, depth_signal, 0);
 }
 
 void

@@ -35,6 +35,11 @@ void tl_document_select_times (TlDocument *self, gint64 begin_ns, gint64 end_ns)
  * the timeline to scroll to it. */
 void tl_document_reveal (TlDocument *self, const TlFocus *focus, gboolean may_zoom);
 
+/* The call-stack depth that rows of samples show; see tl-samples.h. Setting it emits
+ * "depth-changed". */
+guint32 tl_document_get_depth (TlDocument *self);
+void tl_document_set_depth (TlDocument *self, guint32 depth);
+
 /* Counts the queries that are under way. */
 void tl_document_hold (TlDocument *self);
 void tl_document_release (TlDocument *self);

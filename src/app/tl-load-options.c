@@ -25,14 +25,24 @@ on_nodes_entered (GtkEditable *entry)
             g_variant_new_string (gtk_editable_get_text (entry)));
 }
 
+static void
+on_symbols_clicked (GtkWidget *button)
+{
+  activate (button, "page.choose-symbols", NULL);
+}
+
 GtkWidget *
-tl_load_options_new (gboolean can_align, gboolean is_aligned, const char *nodes)
+tl_load_options_new (gboolean can_align,
+                     gboolean is_aligned,
+                     const char *nodes,
+                     gboolean lacks_symbols)
 {
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/io/github/traceloom/Traceloom/tl-load-options.ui");
   GObject *button = gtk_builder_get_object (builder, "button");
 
-  g_object_set (button, "visible", can_align || nodes != NULL, NULL);
+  g_object_set (button, "visible", can_align || nodes != NULL || lacks_symbols, NULL);
+  g_object_set (gtk_builder_get_object (builder, "symbols"), "visible", lacks_symbols, NULL);
   g_object_set (gtk_builder_get_object (builder, "align"), "sensitive", can_align, "active",
                 is_aligned, NULL);
   g_object_set (gtk_builder_get_object (builder, "nodes_box"), "visible", nodes != NULL, NULL);
@@ -42,6 +52,8 @@ tl_load_options_new (gboolean can_align, gboolean is_aligned, const char *nodes)
                     G_CALLBACK (on_align_toggled), NULL);
   g_signal_connect (gtk_builder_get_object (builder, "nodes"), "activate",
                     G_CALLBACK (on_nodes_entered), NULL);
+  g_signal_connect (gtk_builder_get_object (builder, "symbols"), "clicked",
+                    G_CALLBACK (on_symbols_clicked), NULL);
 
   /* Like any new widget, it goes to the caller with a floating reference. */
   g_object_force_floating (g_object_ref (button));

@@ -1,6 +1,7 @@
 #include "tl-name-cell.h"
 
 #include "tl-plot.h"
+#include "tl-row-text.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -56,29 +57,45 @@ snapshot_expander (GtkWidget *widget, GtkSnapshot *snapshot, const GdkRGBA *colo
                                             1);
 }
 
+/* A call is a square, and an inlined one hollow. A loop is a ring, and a line a dash. */
 static void
-snapshot_swatch (GtkSnapshot *snapshot, const TlFunction *function)
+snapshot_swatch (GtkSnapshot *snapshot, const TlTreeItem *item)
 {
+  TlEdge edge = tl_row_get_frame (item->trace, &item->node)->edge;
   GdkRGBA rgba =
-      tl_color_to_rgba (tl_theme_get_function_color (tl_get_current_theme (), function), 1);
+      tl_color_to_rgba (tl_theme_get_function_color (tl_get_current_theme (), item->function), 1);
+  graphene_rect_t box =
+      GRAPHENE_RECT_INIT (EXPANDER_WIDTH, (16 - SWATCH_SIZE) / 2.0F, SWATCH_SIZE, SWATCH_SIZE);
+  GskRoundedRect outline;
 
-  gtk_snapshot_append_color (
-      snapshot, &rgba,
-      &GRAPHENE_RECT_INIT (EXPANDER_WIDTH, (16 - SWATCH_SIZE) / 2.0F, SWATCH_SIZE, SWATCH_SIZE));
+  if (edge == TL_EDGE_LINE)
+    graphene_rect_inset (&box, 0, SWATCH_SIZE / 2.0F - 1);
+
+  if (edge == TL_EDGE_LOOP || item->node.is_inlined)
+    gtk_snapshot_append_border (snapshot,
+                                gsk_rounded_rect_init_from_rect (
+                                    &outline, &box, edge == TL_EDGE_LOOP ? SWATCH_SIZE / 2.0F : 0),
+                                (const float[]){ 2, 2, 2, 2 },
+                                (const GdkRGBA[]){ rgba, rgba, rgba, rgba });
+  else
+    gtk_snapshot_append_color (snapshot, &rgba, &box);
 }
 
 static PangoLayout *
 create_label (GtkWidget *widget, const TlTreeItem *item, int width)
 {
-  g_autoptr (GString) text = g_string_new (item->function->label);
+  g_autofree char *label = tl_row_dup_label (item->trace, &item->node);
+  g_autofree char *note = tl_row_dup_note (item->trace, &item->node);
+  g_autoptr (GString) text = g_string_new (label);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   PangoAttribute *dim = pango_attr_foreground_alpha_new (G_MAXUINT16 / 100 * 55);
   PangoLayout *layout;
+  int text_width;
 
   dim->start_index = (guint) text->len;
   pango_attr_list_insert (attributes, dim);
-  if (item->node.is_inlined)
-    g_string_append_printf (text, "  %s", _ ("inlined"));
+  if (note != NULL)
+    g_string_append_printf (text, "  %s", note);
   if (item->node.depth > LEVELS_INDENTED)
     {
       g_string_append (text, "  ");
@@ -88,6 +105,12 @@ create_label (GtkWidget *widget, const TlTreeItem *item, int width)
   layout = gtk_widget_create_pango_layout (widget, text->str);
   pango_layout_set_attributes (layout, attributes);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
+
+  /* The name matters more, and the tooltip has the note too. */
+  pango_layout_get_pixel_size (layout, &text_width, NULL);
+  if (text_width > width && item->node.depth <= LEVELS_INDENTED)
+    pango_layout_set_text (layout, label, -1);
+
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_width (layout, MAX (width, 1) * PANGO_SCALE);
   return layout;
@@ -110,13 +133,28 @@ tl_name_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                                       floorf ((float) (gtk_widget_get_height (widget) - 16) / 2)));
   if (item->node.has_children)
     snapshot_expander (widget, snapshot, &color, item->is_open);
-  snapshot_swatch (snapshot, item->function);
+  snapshot_swatch (snapshot, item);
 
   label = create_label (widget, item, gtk_widget_get_width (widget) - get_indent (item) - text_x);
   pango_layout_get_pixel_size (label, NULL, &text_height);
   gtk_snapshot_translate (
       snapshot, &GRAPHENE_POINT_INIT ((float) text_x, floorf ((float) (16 - text_height) / 2)));
   gtk_snapshot_append_layout (snapshot, label, &color);
+}
+
+static char *
+describe (const TlTreeItem *item)
+{
+  g_autofree char *label = tl_row_dup_label (item->trace, &item->node);
+  g_autofree char *note = tl_row_dup_note (item->trace, &item->node);
+  g_autofree char *source = tl_site_to_string (tl_row_get_source (item->trace, &item->node), TRUE);
+  const char *const lines[] = { note, source, item->function->module };
+  GString *text = g_string_new (label);
+
+  for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
+    if (lines[i] != NULL)
+      g_string_append_printf (text, "\n%s", lines[i]);
+  return g_string_free (text, FALSE);
 }
 
 static gboolean
@@ -127,9 +165,7 @@ tl_name_cell_query_tooltip (GtkWidget *widget,
                             GtkTooltip *tooltip)
 {
   const TlTreeItem *item = TL_NAME_CELL (widget)->item;
-  g_autofree char *source = item != NULL ? tl_tree_item_dup_source (item, TRUE) : NULL;
-  g_autofree char *text =
-      item != NULL ? g_strjoin ("\n", item->function->label, source, NULL) : NULL;
+  g_autofree char *text = item != NULL ? describe (item) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
@@ -174,21 +210,9 @@ tl_name_cell_new (void)
 void
 tl_name_cell_set_item (TlNameCell *self, TlTreeItem *item)
 {
+  g_autofree char *label = tl_row_dup_label (item->trace, &item->node);
+
   g_set_object (&self->item, item);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  item->function->label, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-char *
-tl_tree_item_dup_source (const TlTreeItem *item, gboolean with_folder)
-{
-  const char *file = item->function->file;
-
-  if (file == NULL)
-    return NULL;
-  if (!with_folder && strrchr (file, '/') != NULL)
-    file = strrchr (file, '/') + 1;
-  return item->node.line > 0 ? g_strdup_printf ("%s:%u", file, (guint) item->node.line)
-                             : g_strdup (file);
 }

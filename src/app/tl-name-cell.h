@@ -12,6 +12,3 @@ GtkWidget *tl_name_cell_new (void);
 
 /* Call it again when the item changes. */
 void tl_name_cell_set_item (TlNameCell *self, TlTreeItem *item);
-
-/* "file.c:12", or NULL. */
-char *tl_tree_item_dup_source (const TlTreeItem *item, gboolean with_folder);

@@ -30,6 +30,7 @@ struct _TlPage
   TlTrace *trace; /* with its clocks as recorded */
   TlProgress *progress;
   guint progress_timer;
+  GtkFileChooserNative *symbols_chooser;
 
   char *title;
   char *subtitle;
@@ -114,7 +115,8 @@ static void
 show_trace (TlPage *self, TlTrace *trace)
 {
   GtkWidget *options = tl_load_options_new (tl_has_clocks_to_align (trace), trace != self->trace,
-                                            tl_input_has_nodes (self->input) ? self->nodes : NULL);
+                                            tl_input_has_nodes (self->input) ? self->nodes : NULL,
+                                            tl_trace_get_advice (trace, TL_TOPIC_SYMBOLS) != NULL);
   TlTraceView *view = tl_trace_view_new (trace, options);
 
   remove_view (self);
@@ -236,6 +238,53 @@ load_nodes (GtkWidget *widget, const char *action, GVariant *nodes)
 }
 
 static void
+add_symbols (GtkWidget *widget, const char *action, GVariant *folder)
+{
+  TlPage *self = TL_PAGE (widget);
+  g_autoptr (TlInput) before = NULL;
+
+  if (self->trace == NULL || self->progress_timer != 0)
+    return;
+
+  before = self->input;
+  self->input = tl_input_new_with_symbols (
+      before, (const char *const[]){ g_variant_get_bytestring (folder), NULL });
+  gtk_widget_activate_action (widget, "page.load-nodes", "s", self->nodes);
+}
+
+static void
+on_symbols_chosen (TlPage *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->symbols_chooser);
+  g_autoptr (GFile) folder = response == GTK_RESPONSE_ACCEPT
+                                 ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser))
+                                 : NULL;
+
+  if (folder != NULL && g_file_peek_path (folder) != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "page.add-symbols", "^ay",
+                                g_file_peek_path (folder));
+  else if (folder != NULL)
+    tell (self, _ ("Only a folder on this computer can be searched"));
+}
+
+static void
+choose_symbols (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlPage *self = TL_PAGE (widget);
+
+  if (self->symbols_chooser != NULL)
+    return;
+
+  self->symbols_chooser = gtk_file_chooser_native_new (
+      _ ("Choose the Folder That Has the Binaries"), GTK_WINDOW (gtk_widget_get_root (widget)),
+      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Search"), _ ("_Cancel"));
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->symbols_chooser), TRUE);
+  g_signal_connect_object (self->symbols_chooser, "response", G_CALLBACK (on_symbols_chosen), self,
+                           G_CONNECT_SWAPPED);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->symbols_chooser));
+}
+
+static void
 on_choice_activated (TlPage *self, GtkListBoxRow *row)
 {
   if (self->progress == NULL)
@@ -334,6 +383,7 @@ static void
 stop (TlPage *self)
 {
   g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->symbols_chooser);
   g_clear_handle_id (&self->progress_timer, g_source_remove);
 }
 
@@ -400,6 +450,8 @@ tl_page_class_init (TlPageClass *klass)
   gtk_widget_class_install_action (widget_class, "page.cancel", NULL, cancel);
   gtk_widget_class_install_action (widget_class, "page.align-clocks", "b", align_clocks);
   gtk_widget_class_install_action (widget_class, "page.load-nodes", "s", load_nodes);
+  gtk_widget_class_install_action (widget_class, "page.add-symbols", "ay", add_symbols);
+  gtk_widget_class_install_action (widget_class, "page.choose-symbols", NULL, choose_symbols);
 }
 
 static void

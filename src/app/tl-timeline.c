@@ -1,6 +1,7 @@
 #include "tl-timeline.h"
 
 #include "tl-query.h"
+#include "tl-samples.h"
 #include "tl-timeline-painter.h"
 
 struct _TlTimeline
@@ -167,6 +168,7 @@ step_to_item (TlTimeline *self, gboolean forward)
   const TlRow *row = tl_timeline_layout_get_row (self->layout, self->focused_row);
   const TlFocus *current = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
   TlAxis axis = tl_plot_get_axis (TL_PLOT (self));
+  TlTrace *trace = tl_document_get_trace (get_document (self));
   TlFocus focus;
 
   if (row->n_strips == 0 || row->series->kind == TL_SERIES_BIRTHS)
@@ -177,10 +179,20 @@ step_to_item (TlTimeline *self, gboolean forward)
   else
     focus = (TlFocus){ .track = row->series->track,
                        .begin_ns = forward ? axis.begin_ns - 1 : axis.end_ns + 1,
+                       .end_ns = axis.begin_ns,
                        .lane = TL_NONE };
 
-  if (tl_focus_step (&focus, tl_document_get_trace (get_document (self)), forward))
+  if (row->series->kind == TL_SERIES_SAMPLES
+          ? tl_samples_step (trace, row->series, row->depth, forward, &focus)
+          : tl_focus_step (&focus, trace, forward))
     tl_document_reveal (get_document (self), &focus, FALSE);
+}
+
+static void
+on_depth_changed (TlTimeline *self)
+{
+  tl_timeline_layout_set_depth (self->layout, tl_document_get_depth (get_document (self)));
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static gboolean
@@ -245,6 +257,8 @@ tl_timeline_start (TlPlot *plot)
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (get_document (self), "revealed", G_CALLBACK (on_item_revealed), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_document (self), "depth-changed", G_CALLBACK (on_depth_changed),
+                           self, G_CONNECT_SWAPPED);
   on_selection_changed (self);
 }
 
@@ -279,7 +293,12 @@ tl_timeline_click (TlPlot *plot, double x, double y, int n_press, GdkModifierTyp
       return;
     }
 
-  self->clicked_span = hit.kind == TL_HIT_SPAN;
+  self->clicked_span =
+      hit.kind == TL_HIT_SPAN
+      || (hit.kind == TL_HIT_SAMPLE
+          && tl_samples_find_bar (scene.trace,
+                                  tl_timeline_layout_get_row (self->layout, hit.row)->series,
+                                  hit.focus.lane, hit.focus.begin_ns, &hit.focus));
   self->is_walking = FALSE;
   if (hit.row != TL_NONE)
     self->focused_row = hit.row;
@@ -290,8 +309,7 @@ tl_timeline_click (TlPlot *plot, double x, double y, int n_press, GdkModifierTyp
     fold_row (self, hit.row, TRUE);
   else if (hit.kind == TL_HIT_HEADER)
     choose_track (self, hit.row, (modifiers & GDK_CONTROL_MASK) != 0);
-
-  else if (hit.kind == TL_HIT_SPAN)
+  else if (self->clicked_span)
     tl_selection_set_focus (tl_document_get_selection (get_document (self)), &hit.focus);
 
   gtk_widget_queue_draw (GTK_WIDGET (self));

@@ -3,6 +3,7 @@
 #include "tl-details-pane.h"
 #include "tl-heatmap-view.h"
 #include "tl-info-window.h"
+#include "tl-samples.h"
 #include "tl-selection-bar.h"
 #include "tl-timeline.h"
 #include "tl-tree-pane.h"
@@ -27,6 +28,8 @@ struct _TlTraceView
 
   GtkWidget *banner;
   GtkLabel *banner_text;
+  GtkWidget *symbols_button;
+  GtkSpinButton *depth;
   TlSelectionBar *selection_bar;
 
   GtkPaned *plots;
@@ -168,6 +171,40 @@ on_lifetime_toggled (TlTraceView *self)
 }
 
 static void
+on_depth_changed (TlTraceView *self)
+{
+  tl_document_set_depth (self->document, (guint32) gtk_spin_button_get_value_as_int (self->depth));
+}
+
+static gboolean
+write_depth (GtkSpinButton *depth)
+{
+  if (gtk_spin_button_get_value_as_int (depth) != TL_DEPTH_AUTO)
+    return FALSE;
+
+  /* Translators: the call-stack depth is chosen automatically; keep it short. */
+  gtk_editable_set_text (GTK_EDITABLE (depth), _ ("Auto"));
+  return TRUE;
+}
+
+/* Whatever is no number, "Auto" among it, reads as 0. */
+static int
+read_depth (GtkSpinButton *depth, double *value)
+{
+  *value = (double) g_ascii_strtoull (gtk_editable_get_text (GTK_EDITABLE (depth)), NULL, 10);
+  return TRUE;
+}
+
+static void
+step_depth (GtkWidget *widget, const char *action, GVariant *steps)
+{
+  GtkSpinButton *depth = TL_TRACE_VIEW (widget)->depth;
+
+  gtk_spin_button_set_value (depth,
+                             gtk_spin_button_get_value (depth) + g_variant_get_int32 (steps));
+}
+
+static void
 hide_banner (TlTraceView *self)
 {
   gtk_widget_set_visible (self->banner, FALSE);
@@ -177,11 +214,14 @@ hide_banner (TlTraceView *self)
 static void
 show_banner (TlTraceView *self, TlTrace *trace)
 {
+  const char *symbols_advice = tl_trace_get_advice (trace, TL_TOPIC_SYMBOLS);
   gsize n_warnings;
   g_autofree char *text = NULL;
 
   tl_trace_get_warnings (trace, &n_warnings);
-  if (tl_trace_is_complete (trace))
+  if (tl_trace_is_complete (trace) && symbols_advice != NULL)
+    text = g_strdup (symbols_advice);
+  else if (tl_trace_is_complete (trace))
     text = g_strdup_printf (ngettext ("This trace was read with %zu warning",
                                       "This trace was read with %zu warnings", n_warnings),
                             n_warnings);
@@ -190,6 +230,7 @@ show_banner (TlTraceView *self, TlTrace *trace)
 
   gtk_label_set_text (self->banner_text, text);
   gtk_widget_set_visible (self->banner, n_warnings > 0);
+  gtk_widget_set_visible (self->symbols_button, symbols_advice != NULL);
 }
 
 /* A view with no data starts hidden, and says why if it is asked for. */
@@ -263,6 +304,8 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
                                                "/io/github/traceloom/Traceloom/tl-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, banner);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, banner_text);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, symbols_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, depth);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, selection_bar);
 
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, plots);
@@ -282,10 +325,14 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_lifetime_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_pane_toggled);
   gtk_widget_class_bind_template_callback (widget_class, hide_banner);
+  gtk_widget_class_bind_template_callback (widget_class, on_depth_changed);
+  gtk_widget_class_bind_template_callback (widget_class, read_depth);
+  gtk_widget_class_bind_template_callback (widget_class, write_depth);
 
   gtk_widget_class_install_action (widget_class, "trace.pane", "u", switch_pane);
   gtk_widget_class_install_action (widget_class, "trace.zoom", "i", zoom);
   gtk_widget_class_install_action (widget_class, "trace.pan", "i", pan);
+  gtk_widget_class_install_action (widget_class, "trace.depth", "i", step_depth);
   gtk_widget_class_install_action (widget_class, "trace.zoom-to-fit", NULL, zoom_to_fit);
   gtk_widget_class_install_action (widget_class, "trace.zoom-to-selection", NULL,
                                    zoom_to_selection);
@@ -320,6 +367,10 @@ tl_trace_view_new (TlTrace *trace, GtkWidget *options)
   prepare_plot (self, TIMELINE, has_duration, tl_trace_get_advice (trace, TL_TOPIC_TIMES));
   prepare_plot (self, HEATMAP, has_blocks, tl_trace_get_advice (trace, TL_TOPIC_ALLOCATIONS));
   show_banner (self, trace);
+
+  gtk_spin_button_set_range (self->depth, TL_DEPTH_AUTO, tl_trace_get_max_depth (trace));
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->depth)),
+                          tl_trace_find_metric (trace, TL_METRIC_SAMPLED_TIME) != TL_NONE);
 
   /* Where there are spans too, they are what most users came for, and need the room. */
   if (tl_trace_has_launches (trace))

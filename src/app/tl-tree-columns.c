@@ -1,20 +1,26 @@
 #include "tl-tree-columns.h"
 
 #include "tl-name-cell.h"
+#include "tl-row-text.h"
 #include "tl-value-cell.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define NAME_WIDTH 300
+#define WIDE_NAME_WIDTH 440
 #define SOURCE_WIDTH 140
 #define VALUE_WIDTH 144
+#define BARE_VALUE_WIDTH 96
+#define TITLE_CHARACTER_WIDTH 7
+#define WIDEST_VALUE 240
+#define MOST_METRICS_AT_FIRST 8
 
 /* What a sortable column shows. It is the data of the column, its cells and its sorter. */
 typedef struct
 {
   guint metric; /* TL_NONE for the function */
   gboolean is_exclusive;
-  TlUnit unit;
 } Key;
 
 #define KEY "tl-key"
@@ -47,6 +53,16 @@ create_cell (const Key *key)
   return source;
 }
 
+/* Code with no source is known by its module. */
+static char *
+dup_source (const TlTreeItem *item)
+{
+  TlSite source = tl_row_get_source (item->trace, &item->node);
+
+  return tl_site_to_string (source.file != NULL ? source : (TlSite){ item->function->module, 0 },
+                            FALSE);
+}
+
 static void
 fill_cell (TlTreeItem *item, GtkWidget *cell)
 {
@@ -54,7 +70,7 @@ fill_cell (TlTreeItem *item, GtkWidget *cell)
 
   if (key == NULL)
     {
-      g_autofree char *source = tl_tree_item_dup_source (item, FALSE);
+      g_autofree char *source = dup_source (item);
 
       gtk_label_set_text (GTK_LABEL (cell), source != NULL ? source : "");
     }
@@ -68,7 +84,7 @@ fill_cell (TlTreeItem *item, GtkWidget *cell)
 
       tl_value_cell_set (TL_VALUE_CELL (cell),
                          key->is_exclusive ? value->cost.exclusive : value->cost.inclusive,
-                         value->total, key->unit);
+                         value->total, tl_trace_get_metric (item->trace, key->metric));
     }
 }
 
@@ -98,7 +114,7 @@ on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
 
 /* The source column has no key. */
 static void
-add_column (GtkColumnView *view, const char *title, int width, const Key *key)
+add_column (GtkColumnView *view, guint position, const char *title, int width, const Key *key)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
@@ -115,15 +131,62 @@ add_column (GtkColumnView *view, const char *title, int width, const Key *key)
   gtk_column_view_column_set_fixed_width (column, width);
   gtk_column_view_column_set_resizable (column, TRUE);
   gtk_column_view_column_set_expand (column, key != NULL && key->metric == TL_NONE);
-  gtk_column_view_append_column (view, column);
+  gtk_column_view_insert_column (view, position, column);
+}
+
+/* The columns belong to the view. */
+static GtkColumnViewColumn *
+get_column (GtkColumnView *view, guint position)
+{
+  GtkColumnViewColumn *column =
+      g_list_model_get_item (gtk_column_view_get_columns (view), position);
+
+  if (column != NULL)
+    g_object_unref (column);
+  return column;
+}
+
+static guint
+get_metric (GtkColumnViewColumn *column)
+{
+  return get_key (column) != NULL ? get_key (column)->metric : TL_NONE;
+}
+
+/* Where a metric's columns start, or would. */
+static guint
+find_position (GtkColumnView *view, guint metric)
+{
+  GtkColumnViewColumn *column;
+  guint position = 0;
+
+  while ((column = get_column (view, position)) != NULL
+         && (get_metric (column) == TL_NONE || get_metric (column) < metric))
+    position++;
+  return position;
 }
 
 static void
-add_value_column (GtkColumnView *view, const TlMetric *metric, const char *side, const Key *key)
+add_value_column (GtkColumnView *view, TlTrace *trace, const Key *key)
 {
-  g_autofree char *title = g_strjoin ("\n", metric->title, side, NULL);
+  const TlMetric *metric = tl_trace_get_metric (trace, key->metric);
+  const char *side = tl_trace_has_launches (trace)
+                         ? (key->is_exclusive ? _ ("own") : _ ("with all it launched"))
+                         : (key->is_exclusive ? _ ("exclusive") : _ ("inclusive"));
+  g_autofree char *title =
+      g_strjoin ("\n", metric->title, metric->flags & TL_METRIC_SELF_ONLY ? NULL : side, NULL);
+  int title_width =
+      (int) MIN ((g_utf8_strlen (metric->title, -1) + 4) * TITLE_CHARACTER_WIDTH, WIDEST_VALUE);
 
-  add_column (view, title, VALUE_WIDTH, key);
+  add_column (
+      view, find_position (view, key->metric + 1), title,
+      MAX (title_width, metric->flags & TL_METRIC_NO_SHARE ? BARE_VALUE_WIDTH : VALUE_WIDTH), key);
+}
+
+static gboolean
+has_no_times (const TlMetric *metric)
+{
+  return metric->source == TL_METRIC_STORED || metric->source == TL_METRIC_STATED
+         || metric->source == TL_METRIC_DERIVED;
 }
 
 static gboolean
@@ -132,7 +195,8 @@ has_sources (TlTrace *trace)
   const TlSymbols *symbols = tl_trace_get_symbols (trace);
 
   for (guint32 i = 0; i < tl_symbols_get_n_functions (symbols); i++)
-    if (tl_symbols_get_functions (symbols)[i].file != NULL)
+    if (tl_symbols_get_functions (symbols)[i].file != NULL
+        || tl_symbols_get_functions (symbols)[i].module != NULL)
       return TRUE;
   return FALSE;
 }
@@ -140,26 +204,59 @@ has_sources (TlTrace *trace)
 void
 tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
 {
-  add_column (view, _ ("Function"), NAME_WIDTH, &(Key){ .metric = TL_NONE });
+  guint n_chosen = 0;
+
+  add_column (view, 0, _ ("Function"), tl_trace_has_sites (trace) ? WIDE_NAME_WIDTH : NAME_WIDTH,
+              &(Key){ .metric = TL_NONE });
   if (has_sources (trace))
-    add_column (view, _ ("Source"), SOURCE_WIDTH, NULL);
+    add_column (view, 1, _ ("Source"), SOURCE_WIDTH, NULL);
 
   for (guint id = 0; id < tl_trace_get_n_metrics (trace); id++)
     {
       const TlMetric *metric = tl_trace_get_metric (trace, id);
-      gboolean has_both = !(metric->flags & TL_METRIC_SELF_ONLY);
 
-      if (has_both)
-        add_value_column (view, metric,
-                          tl_trace_has_launches (trace) ? _ ("with all it launched")
-                                                        : _ ("inclusive"),
-                          &(Key){ id, FALSE, metric->unit });
-      add_value_column (view, metric,
-                        !has_both                       ? NULL
-                        : tl_trace_has_launches (trace) ? _ ("own")
-                                                        : _ ("exclusive"),
-                        &(Key){ id, TRUE, metric->unit });
+      if (id == tl_trace_get_main_metric (trace)
+          || (!(metric->flags & (TL_METRIC_HIDDEN | TL_METRIC_INTERNAL | TL_METRIC_EMPTY))
+              && (!has_no_times (metric) || n_chosen++ + 1 < MOST_METRICS_AT_FIRST)))
+        tl_tree_columns_set_metric (view, trace, id, TRUE);
     }
+}
+
+gboolean
+tl_tree_columns_has_metric (GtkColumnView *view, guint metric)
+{
+  GtkColumnViewColumn *column = get_column (view, find_position (view, metric));
+
+  return column != NULL && get_metric (column) == metric;
+}
+
+void
+tl_tree_columns_set_metric (GtkColumnView *view, TlTrace *trace, guint metric, gboolean is_chosen)
+{
+  TlMetricFlags flags = tl_trace_get_metric (trace, metric)->flags;
+
+  while (!is_chosen && tl_tree_columns_has_metric (view, metric))
+    gtk_column_view_remove_column (view, get_column (view, find_position (view, metric)));
+  if (!is_chosen || tl_tree_columns_has_metric (view, metric))
+    return;
+
+  if (!(flags & TL_METRIC_SELF_ONLY))
+    add_value_column (view, trace, &(Key){ metric, FALSE });
+  if (!(flags & TL_METRIC_INCLUSIVE_ONLY))
+    add_value_column (view, trace, &(Key){ metric, TRUE });
+}
+
+void
+tl_tree_columns_hide_empty (GtkColumnView *view, const TlCallTree *tree)
+{
+  GtkColumnViewColumn *column;
+
+  for (guint position = 0; (column = get_column (view, position)) != NULL; position++)
+    if (get_metric (column) != TL_NONE)
+      gtk_column_view_column_set_visible (
+          column, !has_no_times (tl_trace_get_metric (tl_call_tree_get_totals (tree)->paths->trace,
+                                                      get_metric (column)))
+                      || tl_call_tree_has_values (tree, get_metric (column)));
 }
 
 gboolean
@@ -199,12 +296,12 @@ tl_tree_columns_set_order (GtkColumnView *view, const TlTreeOrder *order)
                                   order->ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
 }
 
-GMenuModel *
-tl_tree_columns_create_menu (GtkColumnView *view, const char *action)
+void
+tl_tree_columns_fill_menu (GtkColumnView *view, GMenu *menu, const char *action)
 {
   GListModel *columns = gtk_column_view_get_columns (view);
-  GMenu *menu = g_menu_new ();
 
+  g_menu_remove_all (menu);
   for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
     {
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
@@ -212,7 +309,7 @@ tl_tree_columns_create_menu (GtkColumnView *view, const char *action)
       g_autoptr (GMenuItem) item = NULL;
       const Key *key = get_key (column);
 
-      if (key == NULL)
+      if (key == NULL || !gtk_column_view_column_get_visible (column))
         continue;
 
       /* In a menu, one underscore would mark a mnemonic. */
@@ -222,6 +319,4 @@ tl_tree_columns_create_menu (GtkColumnView *view, const char *action)
       g_menu_item_set_action_and_target (item, action, "(ub)", key->metric, key->is_exclusive);
       g_menu_append_item (menu, item);
     }
-
-  return G_MENU_MODEL (menu);
 }

@@ -9,6 +9,7 @@ struct _TlTreeModel
   GObject parent_instance;
 
   TlTreeRows *rows;
+  TlCost *totals; /* by metric */
   guint n_items;
   guint growth;
   GPtrArray *items; /* those that exist; not owned */
@@ -63,15 +64,16 @@ fill_item (TlTreeModel *self, TlTreeItem *item)
   const TlCallTree *tree = tl_tree_rows_get_tree (self->rows);
   const TlTotals *totals = tl_call_tree_get_totals (tree);
   guint32 node = tl_tree_rows_get_node (self->rows, item->row);
+  g_autofree TlCost *costs = g_new (TlCost, totals->n_metrics + 1);
 
   g_set_object (&item->trace, totals->paths->trace);
   item->node = *tl_call_tree_get_node (tree, node);
   item->function = tl_trace_get_function (item->trace, item->node.function);
   item->is_open = tl_tree_rows_is_open (self->rows, item->row);
   item->values = g_renew (TlTreeValue, item->values, totals->n_metrics);
+  tl_call_tree_get_costs (tree, node, costs);
   for (guint metric = 0; metric < totals->n_metrics; metric++)
-    item->values[metric] = (TlTreeValue){ tl_call_tree_get_cost (tree, node, metric),
-                                          tl_call_tree_get_cost (tree, TL_ROOT, metric).inclusive };
+    item->values[metric] = (TlTreeValue){ costs[metric], self->totals[metric].inclusive };
 
   g_signal_emit (item, changed_signal, 0);
 }
@@ -162,6 +164,7 @@ tl_tree_model_finalize (GObject *object)
 
   g_clear_handle_id (&self->growth, g_source_remove);
   g_ptr_array_unref (self->items);
+  g_free (self->totals);
   g_clear_pointer (&self->rows, tl_tree_rows_free);
 
   G_OBJECT_CLASS (tl_tree_model_parent_class)->finalize (object);
@@ -199,6 +202,9 @@ tl_tree_model_take_rows (TlTreeModel *self, TlTreeRows *rows)
   g_clear_handle_id (&self->growth, g_source_remove);
   g_clear_pointer (&self->rows, tl_tree_rows_free);
   self->rows = rows;
+  self->totals = g_renew (TlCost, self->totals,
+                          tl_call_tree_get_totals (tl_tree_rows_get_tree (rows))->n_metrics + 1);
+  tl_call_tree_get_costs (tl_tree_rows_get_tree (rows), TL_ROOT, self->totals);
 
   for (guint i = 0; i < self->items->len; i++)
     if (((TlTreeItem *) g_ptr_array_index (self->items, i))->row < n_kept)

@@ -22,12 +22,12 @@ struct _TlTreeItem
 
   guint row;
   TlTreeNode node;
+  TlTrace *trace;
   const TlFunction *function;
   gboolean is_open;
   TlTreeValue *values; /* by metric */
 
   /*< private >*/
-  TlTrace *trace;
   TlTreeModel *model; /* or NULL, once its row is gone */
 };
 

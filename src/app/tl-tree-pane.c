@@ -25,8 +25,9 @@ struct _TlTreePane
   GtkLabel *placeholder;
   GtkLabel *note;
   GtkSpinner *spinner;
-  GMenu *sort_menu;
+  GMenu *sort_columns;
 
+  TlTrace *trace;
   GSimpleActionGroup *actions;
   TlTreeModel *model;
   TlQuery *query;
@@ -162,7 +163,8 @@ describe_totals (TlTreePane *self, const TlTreeRows *rows)
     {
       const TlMetric *metric = tl_trace_get_metric (totals->paths->trace, id);
 
-      if (totals->costs[id] != NULL)
+      if (totals->costs[id] != NULL && metric->source != TL_METRIC_STATED
+          && tl_tree_columns_has_metric (self->view, id))
         g_string_append_printf (
             text, "%s%s %s", text->len > 0 ? "  ·  " : "", metric->title,
             tl_format_value (tl_totals_get (totals, id, TL_ROOT).inclusive, metric->unit).text);
@@ -170,7 +172,22 @@ describe_totals (TlTreePane *self, const TlTreeRows *rows)
 
   if (text->len > 0 && tl_trace_get_heap (totals->paths->trace)->is_sampled)
     g_string_append_printf (text, "  ·  %s", _ ("estimated from samples"));
+  if (*tl_derived_get_problems (totals->derived) != NULL)
+    g_string_prepend (g_string_prepend (text, text->len > 0 ? "  ·  " : ""),
+                      *tl_derived_get_problems (totals->derived));
   gtk_label_set_text (self->note, text->str);
+}
+
+static void
+update_columns (TlTreePane *self)
+{
+  if (get_rows (self) != NULL)
+    {
+      tl_tree_columns_hide_empty (self->view, tl_tree_rows_get_tree (get_rows (self)));
+      describe_totals (self, get_rows (self));
+    }
+
+  tl_tree_columns_fill_menu (self->view, self->sort_columns, "tree.sort");
 }
 
 static void
@@ -192,8 +209,8 @@ on_rows_built (gpointer owner, gpointer rows, const GError *error)
     return;
 
   self->totals_are_stale = FALSE;
-  describe_totals (self, rows);
   tl_tree_model_take_rows (self->model, rows);
+  update_columns (self);
   if (row != TL_NONE || (has_rows && had_focus))
     go_to_row (self, row != TL_NONE ? row : 0, had_focus);
   else if (has_rows)
@@ -364,7 +381,34 @@ on_sort (GSimpleAction *action, GVariant *column, gpointer self)
   guint metric;
 
   g_variant_get (column, "(ub)", &metric, &by_exclusive);
-  sort_by (self, metric, by_exclusive);
+  if (metric == TL_NONE || metric < tl_trace_get_n_metrics (TL_TREE_PANE (self)->trace))
+    sort_by (self, metric, by_exclusive);
+}
+
+static void
+on_column (GSimpleAction *action, GVariant *choice, gpointer user_data)
+{
+  TlTreePane *self = user_data;
+  gboolean is_chosen;
+  guint metric;
+
+  g_variant_get (choice, "(ub)", &metric, &is_chosen);
+  if (metric >= tl_trace_get_n_metrics (self->trace))
+    return;
+
+  if (!is_chosen && metric == self->order.metric)
+    {
+      guint other = 0;
+
+      while (other < tl_trace_get_n_metrics (self->trace)
+             && (other == metric || !tl_tree_columns_has_metric (self->view, other)))
+        other++;
+      sort_by (self, other < tl_trace_get_n_metrics (self->trace) ? other : TL_NONE,
+               self->order.by_exclusive);
+    }
+
+  tl_tree_columns_set_metric (self->view, self->trace, metric, is_chosen);
+  update_columns (self);
 }
 
 static void
@@ -399,6 +443,7 @@ tl_tree_pane_dispose (GObject *object)
   g_clear_pointer (&self->openings, tl_openings_free);
   g_clear_object (&self->actions);
   g_clear_object (&self->model);
+  g_clear_object (&self->trace);
   gtk_widget_dispose_template (GTK_WIDGET (self), TL_TYPE_TREE_PANE);
 
   G_OBJECT_CLASS (tl_tree_pane_parent_class)->dispose (object);
@@ -420,7 +465,8 @@ tl_tree_pane_class_init (TlTreePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, placeholder);
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, note);
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, spinner);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, sort_menu);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, sort_columns);
+
   gtk_widget_class_bind_template_callback (widget_class, toggle_row);
   gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
 }
@@ -437,6 +483,8 @@ tl_tree_pane_init (TlTreePane *self)
       .state = "'top-down'",
       .change_state = on_direction },
     { .name = "sort", .parameter_type = "(ub)", .state = "(@u 0, false)", .change_state = on_sort },
+    { .name = "column", .activate = on_column, .parameter_type = "(ub)" },
+
     { .name = "ascending", .state = "false", .change_state = on_ascending },
   };
 
@@ -455,16 +503,16 @@ void
 tl_tree_pane_set_document (TlTreePane *self, TlDocument *document)
 {
   TlTrace *trace = tl_document_get_trace (document);
-  g_autoptr (GMenuModel) columns = NULL;
 
+  self->trace = g_object_ref (trace);
   tl_tree_columns_add (self->view, trace);
-  columns = tl_tree_columns_create_menu (self->view, "tree.sort");
-  g_menu_prepend_section (self->sort_menu, NULL, columns);
+
+  update_columns (self);
 
   self->query = tl_query_new (&rows_query, document, self);
   g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
                            G_CALLBACK (on_header_clicked), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tl_document_get_selection (document), "changed",
                            G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
-  sort_by (self, tl_trace_get_n_metrics (trace) > 0 ? 0 : TL_NONE, FALSE);
+  sort_by (self, tl_trace_get_main_metric (trace), FALSE);
 }

@@ -9,12 +9,15 @@
 #define BAR_MARGIN 3
 #define GAP 6
 
+/* Longer counts do not fit beside their share. */
+#define LONGEST_COUNT 1e7
+
 struct _TlValueCell
 {
   GtkWidget parent_instance;
 
   TlNumber number;
-  double share;
+  double share; /* NaN for none */
 };
 
 G_DEFINE_FINAL_TYPE (TlValueCell, tl_value_cell, GTK_TYPE_WIDGET)
@@ -53,7 +56,11 @@ tl_value_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
 
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
-  snapshot_text (widget, snapshot, self->number.text, width - BAR_WIDTH - GAP, &color);
+  snapshot_text (widget, snapshot, self->number.text,
+                 isnan (self->share) ? width - 3 : width - BAR_WIDTH - GAP, &color);
+
+  if (isnan (self->share))
+    return;
 
   gtk_snapshot_append_color (snapshot, &bar, &box);
   bar.alpha = 0.33F;
@@ -86,12 +93,17 @@ tl_value_cell_new (void)
 }
 
 void
-tl_value_cell_set (TlValueCell *self, double value, double total, TlUnit unit)
+tl_value_cell_set (TlValueCell *self, double value, double total, const TlMetric *metric)
 {
   /* Sums and differences of real numbers leave crumbs where the true value is zero. */
-  self->number =
-      fabs (value) > fabs (total) * 1e-15 ? tl_format_value (value, unit) : (TlNumber){ "" };
-  self->share = total != 0 ? value / total : 0;
+  if (!(fabs (value) > (isnan (total) ? 0 : fabs (total) * 1e-15)))
+    self->number = (TlNumber){ "" };
+  else if (metric->unit == TL_UNIT_NONE && fabs (value) >= LONGEST_COUNT)
+    g_snprintf (self->number.text, sizeof self->number.text, "%.2e", value);
+  else
+    self->number = tl_format_value (value, metric->unit);
+
+  self->share = metric->flags & TL_METRIC_NO_SHARE ? NAN : total != 0 ? value / total : 0;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   self->number.text, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));

@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE (TlValueCell, tl_value_cell, TL, VALUE_CELL, GtkWidget)
 
 GtkWidget *tl_value_cell_new (void);
-void tl_value_cell_set (TlValueCell *self, double value, double total, TlUnit unit);
+void tl_value_cell_set (TlValueCell *self, double value, double total, const TlMetric *metric);
 
 /* The number as it is shown. */
 const char *tl_value_cell_get_text (TlValueCell *self);

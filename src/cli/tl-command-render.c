@@ -27,6 +27,7 @@ typedef struct
   gboolean is_heatmap;
   gboolean is_dark;
   gboolean by_lifetime;
+  int depth;
   FileType type;
   int width;
   int height; /* 0 to fit the view */
@@ -100,6 +101,7 @@ write_picture (const TlCommand *command, Picture *picture, const char *output)
   int needed;
 
   tl_timeline_layout_set_tracks (layout, command->filter.tracks);
+  tl_timeline_layout_set_depth (layout, (guint32) picture->depth);
   needed = TL_RULER_HEIGHT + tl_timeline_layout_get_height (layout);
   if (picture->height == 0)
     picture->height = picture->is_heatmap ? DEFAULT_HEATMAP_HEIGHT
@@ -184,6 +186,8 @@ tl_command_render (TlCommand *self)
       "WxH" },
     { "lifetimes", 0, 0, G_OPTION_ARG_NONE, &picture.by_lifetime,
       "Give the heatmap rows by lifetime, not by size", NULL },
+    { "depth", 0, 0, G_OPTION_ARG_INT, &picture.depth,
+      "Colour samples by the function at this depth (default: the program's own innermost)", "N" },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &picture.is_dark, "Use the dark style", NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The .png, .svg or .pdf file to write",
       "FILE" },
@@ -200,6 +204,8 @@ tl_command_render (TlCommand *self)
     return tl_fail (TL_EXIT_USAGE, "--view takes timeline or heatmap");
   if (picture.type == N_FILE_TYPES)
     return tl_fail (TL_EXIT_USAGE, "Give -o with a name that ends in .png, .svg or .pdf");
+  if (picture.depth < 0)
+    return tl_fail (TL_EXIT_USAGE, "--depth takes a call-stack depth from 1, or 0 for the default");
   if (size != NULL && !parse_size (size, &picture))
     return tl_fail (TL_EXIT_USAGE, "--size takes WIDTHxHEIGHT, from %dx%d to %dx%d", LEAST_WIDTH,
                     LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE);

@@ -29,16 +29,13 @@ write_numbers (const char *const *keys, const double *values)
 static void
 write_warnings (TlTrace *trace)
 {
-  gsize n_warnings;
-  const TlWarning *warnings = tl_trace_get_warnings (trace, &n_warnings);
+  g_auto (GStrv) warnings = tl_list_warnings (trace);
 
   fputs (" \"warnings\": [", stdout);
-  for (gsize i = 0; i < n_warnings; i++)
+  for (guint i = 0; warnings[i] != NULL; i++)
     {
-      g_autofree char *text = tl_warning_to_string (&warnings[i]);
-
       fputs (i > 0 ? ",\n  " : "\n  ", stdout);
-      tl_write_json_string (stdout, text);
+      tl_write_json_string (stdout, warnings[i]);
     }
   fputs ("],\n", stdout);
 }
@@ -112,8 +109,9 @@ write_json (TlTrace *trace, const TlSummary *summary)
   fputs (",\n", stdout);
   write_counters (summary);
 
-  /* The call paths of allocations count as allocations, and no format that is read has others. */
-  fputs (" \"samples\": {\"count\": 0},\n \"allocations\": ", stdout);
+  /* The call paths of allocations count as allocations, not as samples. */
+  printf (" \"samples\": {\"count\": %" G_GUINT64_FORMAT "},\n \"allocations\": ",
+          summary->n_samples);
   write_numbers ((const char *const[]){ "count", "freed", "promoted", "bytes", "peak_bytes", NULL },
                  (const double[]){ (double) summary->n_blocks, (double) summary->n_freed,
                                    (double) summary->n_promoted, summary->allocated_bytes,
@@ -153,6 +151,8 @@ print_overview (const TlCommand *command, const TlSummary *summary)
   printf ("Locations    %u\n", summary->n_locations);
   if (summary->n_spans > 0)
     printf ("Spans        %.0f\n", summary->n_spans);
+  if (summary->n_samples > 0)
+    printf ("Samples      %" G_GUINT64_FORMAT "\n", summary->n_samples);
   if (summary->n_messages > 0)
     printf (
         "Messages     %" G_GUINT64_FORMAT ", %s\n", summary->n_messages,
@@ -189,13 +189,15 @@ print_metric (const TlMetricSummary *metric)
 {
   fputc ('\n', stdout);
   tl_write_text (stdout, metric->metric->name);
-  printf (": %s, of which in each function itself\n",
+  printf (metric->functions->len > 0 ? ": %s, of which in each function itself\n" : ": %s\n",
           tl_format_value (metric->total, metric->metric->unit).text);
 
   for (guint i = 0; i < MIN (metric->functions->len, MOST_LISTED); i++)
     {
       const TlFunctionValue *value = &g_array_index (metric->functions, TlFunctionValue, i);
-      g_autofree char *share = g_strdup_printf ("%.1f%%", 100 * value->value / metric->total);
+      g_autofree char *share = metric->metric->flags & TL_METRIC_NO_SHARE
+                                   ? g_strdup ("")
+                                   : g_strdup_printf ("%.1f%%", 100 * value->value / metric->total);
 
       print_row ((const char *const[]){ tl_format_value (value->value, metric->metric->unit).text,
                                         share, NULL },
@@ -228,7 +230,9 @@ print_for_people (const TlCommand *command, const TlSummary *summary)
   if (summary->spans->len > 0)
     print_spans (summary->spans);
   for (guint i = 0; i < summary->metrics->len; i++)
-    if (g_array_index (summary->metrics, TlMetricSummary, i).total != 0)
+    if (g_array_index (summary->metrics, TlMetricSummary, i).total != 0
+        && !(g_array_index (summary->metrics, TlMetricSummary, i).metric->flags
+             & (TL_METRIC_HIDDEN | TL_METRIC_INTERNAL)))
       print_metric (&g_array_index (summary->metrics, TlMetricSummary, i));
   if (summary->counters->len > 0)
     print_counters (summary->counters);

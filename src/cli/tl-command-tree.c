@@ -1,7 +1,10 @@
 #include "tl-command.h"
 
+#include "tl-row-text.h"
 #include "tl-tree-rows.h"
 #include "tl-units.h"
+
+#include <math.h>
 
 /* Every chain of callers of a large tree would be hundreds of millions of rows. */
 #define BOTTOM_UP_DEPTH 4
@@ -15,15 +18,21 @@ typedef struct
   const TlTreeRows *rows;
   const TlCallTree *tree;
   guint sorted_metric;
-  guint first_metric; /* those that CSV and JSON have */
-  guint end_metric;
+  GArray *metrics; /* those that CSV and JSON have */
+  TlCost *costs;   /* of the row in hand, by metric */
 } Table;
 
-static const char *const unit_names[] = { [TL_UNIT_NONE] = "",
-                                          [TL_UNIT_NANOSECONDS] = "ns",
-                                          [TL_UNIT_MICROSECONDS] = "us",
-                                          [TL_UNIT_BYTES] = "bytes",
-                                          [TL_UNIT_ELEMENTS] = "elements" };
+static const char *const unit_names[] = {
+  [TL_UNIT_NONE] = "",       [TL_UNIT_NANOSECONDS] = "ns",    [TL_UNIT_MICROSECONDS] = "us",
+  [TL_UNIT_BYTES] = "bytes", [TL_UNIT_ELEMENTS] = "elements", [TL_UNIT_SECONDS] = "s",
+  [TL_UNIT_PERCENT] = "%"
+};
+
+static const char *const kind_names[] = { [TL_EDGE_CALLED] = "function",
+                                          [TL_EDGE_INLINED] = "function",
+                                          [TL_EDGE_LAUNCHED] = "function",
+                                          [TL_EDGE_LOOP] = "loop",
+                                          [TL_EDGE_LINE] = "line" };
 
 static const TlTreeNode *
 get_node (const Table *self, guint row)
@@ -31,14 +40,41 @@ get_node (const Table *self, guint row)
   return tl_call_tree_get_node (self->tree, tl_tree_rows_get_node (self->rows, row));
 }
 
-static TlCost
-get_cost (const Table *self, guint row, guint metric)
+static guint
+get_id (const Table *self, guint column)
 {
-  TlCost cost = tl_call_tree_get_cost (self->tree, tl_tree_rows_get_node (self->rows, row), metric);
+  return g_array_index (self->metrics, guint, column);
+}
+
+static void
+read_costs (const Table *self, guint row)
+{
+  tl_call_tree_get_costs (self->tree, tl_tree_rows_get_node (self->rows, row), self->costs);
+}
+
+static TlCost
+get_cost (const Table *self, guint metric)
+{
+  TlCost cost = self->costs[metric];
 
   if (tl_trace_get_metric (self->trace, metric)->flags & TL_METRIC_SELF_ONLY)
     cost.inclusive = cost.exclusive;
   return cost;
+}
+
+/* A loop or line is named for its function, so that scripts can sum by name. */
+static const char *
+get_name (const Table *self, const TlTreeNode *node)
+{
+  const TlFunction *function = tl_trace_get_function (self->trace, node->function);
+
+  return node->function != TL_ROOT ? function->name : function->label;
+}
+
+static guint32
+get_call_line (const TlFrame *frame)
+{
+  return tl_edge_is_lexical (frame->edge) ? 0 : frame->site.line;
 }
 
 static gboolean
@@ -48,10 +84,36 @@ is_cut_short (const Table *self, guint row)
 }
 
 static void
-print_value (double value, double total, TlUnit unit)
+print_value (double value, double total, const TlMetric *metric)
 {
-  tl_write_cell (stdout, tl_format_value (value, unit).text, 11);
-  printf (" %5.1f%%", total != 0 ? 100 * value / total : 0);
+  tl_write_cell (stdout, isnan (value) ? "" : tl_format_value (value, metric->unit).text, 11);
+  if (isnan (value) || isnan (total) || (metric->flags & TL_METRIC_NO_SHARE))
+    printf ("%7s", "");
+  else
+    printf (" %5.1f%%", total != 0 ? 100 * value / total : 0);
+}
+
+static void
+print_name (const Table *self, const TlTreeNode *node)
+{
+  const TlFrame *frame = tl_row_get_frame (self->trace, node);
+  g_autofree char *label = tl_row_dup_label (self->trace, node);
+  g_autofree char *note = tl_row_dup_note (self->trace, node);
+  g_autofree char *source = tl_site_to_string (tl_row_get_source (self->trace, node), TRUE);
+
+  tl_write_text (stdout, label);
+  if (source != NULL && !tl_edge_is_lexical (frame->edge))
+    {
+      fputs ("  ", stdout);
+      tl_write_text (stdout, source);
+    }
+
+  if (note != NULL)
+    {
+      fputs ("  (", stdout);
+      tl_write_text (stdout, note);
+      fputc (')', stdout);
+    }
 }
 
 static void
@@ -70,82 +132,92 @@ print_text (const Table *self)
   for (guint row = 0; row < tl_tree_rows_get_length (self->rows); row++)
     {
       const TlTreeNode *node = get_node (self, row);
-      const TlFunction *function = tl_trace_get_function (self->trace, node->function);
 
       /* Such a row and those below it have their cost in other metrics. */
-      if (tl_call_tree_get_cost (self->tree, tl_tree_rows_get_node (self->rows, row),
-                                 self->sorted_metric)
-              .inclusive
-          == 0)
+      read_costs (self, row);
+      if (self->costs[self->sorted_metric].inclusive == 0 && metric->source != TL_METRIC_DERIVED
+          && metric->source != TL_METRIC_STATED)
         continue;
 
-      print_value (get_cost (self, row, self->sorted_metric).inclusive, total, metric->unit);
-      print_value (get_cost (self, row, self->sorted_metric).exclusive, total, metric->unit);
+      print_value (get_cost (self, self->sorted_metric).inclusive, total, metric);
+      print_value (get_cost (self, self->sorted_metric).exclusive, total, metric);
       printf ("%*s", 2 * (int) MIN (node->depth, DEEPEST_INDENTED), "");
       if (node->depth > DEEPEST_INDENTED)
         printf ("[%u] ", node->depth);
 
-      tl_write_text (stdout, function->label);
-      if (function->file != NULL)
-        {
-          fputs ("  ", stdout);
-          tl_write_text (stdout, function->file);
-          if (node->line > 0)
-            printf (":%u", (guint) node->line);
-        }
+      print_name (self, node);
       fputs (is_cut_short (self, row) ? "  ...\n" : "\n", stdout);
     }
 }
 
 static void
+print_csv_number (double value)
+{
+  fputc (',', stdout);
+  if (isfinite (value))
+    tl_write_number (stdout, value);
+}
+
+/* The columns about sites come last, and only for a trace that has any. */
+static void
 print_csv (const Table *self)
 {
+  gboolean with_sites = tl_trace_has_sites (self->trace);
+
   fputs ("depth,function,file,line", stdout);
-  for (guint metric = self->first_metric; metric < self->end_metric; metric++)
+  for (guint column = 0; column < self->metrics->len; column++)
     for (guint side = 0; side < 2; side++)
       {
-        g_autofree char *title =
-            g_strdup_printf ("%s (%s)", tl_trace_get_metric (self->trace, metric)->name,
-                             side == 0 ? "inclusive" : "exclusive");
+        g_autofree char *title = g_strdup_printf (
+            "%s (%s)", tl_trace_get_metric (self->trace, get_id (self, column))->name,
+            side == 0 ? "inclusive" : "exclusive");
 
         fputc (',', stdout);
         tl_write_csv_string (stdout, title);
       }
-  fputc ('\n', stdout);
+  fputs (with_sites ? ",kind,call line,mark\n" : "\n", stdout);
 
   for (guint row = 0; row < tl_tree_rows_get_length (self->rows); row++)
     {
       const TlTreeNode *node = get_node (self, row);
-      const TlFunction *function = tl_trace_get_function (self->trace, node->function);
+      const TlFrame *frame = tl_row_get_frame (self->trace, node);
+      TlSite source = tl_row_get_source (self->trace, node);
 
       printf ("%u,", node->depth);
-      tl_write_csv_string (stdout, node->function != TL_ROOT ? function->name : function->label);
+      tl_write_csv_string (stdout, get_name (self, node));
       fputc (',', stdout);
-      tl_write_csv_string (stdout, function->file != NULL ? function->file : "");
-      printf (",%u", (guint) node->line);
+      tl_write_csv_string (stdout, source.file != NULL ? source.file : "");
+      printf (",%u", source.line);
 
-      for (guint metric = self->first_metric; metric < self->end_metric; metric++)
+      read_costs (self, row);
+      for (guint column = 0; column < self->metrics->len; column++)
         {
-          fputc (',', stdout);
-          tl_write_number (stdout, get_cost (self, row, metric).inclusive);
-          fputc (',', stdout);
-          tl_write_number (stdout, get_cost (self, row, metric).exclusive);
+          print_csv_number (get_cost (self, get_id (self, column)).inclusive);
+          print_csv_number (get_cost (self, get_id (self, column)).exclusive);
+        }
+
+      if (with_sites)
+        {
+          printf (",%s,%u,", node->is_inlined ? "inlined" : kind_names[frame->edge],
+                  get_call_line (frame));
+          tl_write_csv_string (stdout, frame->mark != NULL ? frame->mark : "");
         }
       fputc ('\n', stdout);
     }
 }
 
 static void
-print_json_values (const Table *self, guint row, gboolean inclusive)
+print_json_values (const Table *self, gboolean inclusive)
 {
   printf (", \"%s\": {", inclusive ? "inclusive" : "exclusive");
-  for (guint metric = self->first_metric; metric < self->end_metric; metric++)
+  for (guint column = 0; column < self->metrics->len; column++)
     {
-      fputs (metric > self->first_metric ? ", " : "", stdout);
-      tl_write_json_string (stdout, tl_trace_get_metric (self->trace, metric)->name);
+      TlCost cost = get_cost (self, get_id (self, column));
+
+      fputs (column > 0 ? ", " : "", stdout);
+      tl_write_json_string (stdout, tl_trace_get_metric (self->trace, get_id (self, column))->name);
       fputs (": ", stdout);
-      tl_write_number (stdout, inclusive ? get_cost (self, row, metric).inclusive
-                                         : get_cost (self, row, metric).exclusive);
+      tl_write_number (stdout, inclusive ? cost.inclusive : cost.exclusive);
     }
   fputc ('}', stdout);
 }
@@ -156,9 +228,11 @@ print_json (const Table *self)
 {
   printf ("{\"view\": \"%s\",\n \"metrics\": [",
           tl_call_tree_get_order (self->tree)->direction == TL_TOP_DOWN ? "top-down" : "bottom-up");
-  for (guint metric = self->first_metric; metric < self->end_metric; metric++)
+  for (guint column = 0; column < self->metrics->len; column++)
     {
-      printf ("%s\n  {\"name\": ", metric > self->first_metric ? "," : "");
+      guint metric = get_id (self, column);
+
+      printf ("%s\n  {\"name\": ", column > 0 ? "," : "");
       tl_write_json_string (stdout, tl_trace_get_metric (self->trace, metric)->name);
       printf (", \"unit\": \"%s\", \"total\": ",
               unit_names[tl_trace_get_metric (self->trace, metric)->unit]);
@@ -170,16 +244,21 @@ print_json (const Table *self)
   for (guint row = 0; row < tl_tree_rows_get_length (self->rows); row++)
     {
       const TlTreeNode *node = get_node (self, row);
-      const TlFunction *function = tl_trace_get_function (self->trace, node->function);
+      const TlFrame *frame = tl_row_get_frame (self->trace, node);
+      TlSite source = tl_row_get_source (self->trace, node);
 
       printf ("%s\n  {\"depth\": %u, \"function\": ", row > 0 ? "," : "", node->depth);
-      tl_write_json_string (stdout, node->function != TL_ROOT ? function->name : function->label);
+      tl_write_json_string (stdout, get_name (self, node));
       fputs (", \"file\": ", stdout);
-      tl_write_json_string (stdout, function->file != NULL ? function->file : "");
-      printf (", \"line\": %u, \"inlined\": %s, \"truncated\": %s", (guint) node->line,
+      tl_write_json_string (stdout, source.file != NULL ? source.file : "");
+      printf (", \"line\": %u, \"inlined\": %s, \"truncated\": %s", source.line,
               node->is_inlined ? "true" : "false", is_cut_short (self, row) ? "true" : "false");
-      print_json_values (self, row, TRUE);
-      print_json_values (self, row, FALSE);
+      printf (", \"kind\": \"%s\", \"call_line\": %u, \"mark\": ", kind_names[frame->edge],
+              get_call_line (frame));
+      tl_write_json_string (stdout, frame->mark != NULL ? frame->mark : "");
+      read_costs (self, row);
+      print_json_values (self, TRUE);
+      print_json_values (self, FALSE);
       fputc ('}', stdout);
     }
   fputs ("]}\n", stdout);
@@ -191,7 +270,11 @@ choose_metric (const TlCommand *command, const char *name, guint *found)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  *found = name == NULL && tl_trace_get_n_metrics (command->trace) > 0 ? 0 : TL_NONE;
+  *found = name == NULL ? tl_trace_get_main_metric (command->trace) : TL_NONE;
+  if (name == NULL && tl_filter_has_times (&command->filter)
+      && tl_trace_find_metric (command->trace, TL_METRIC_SAMPLED_TIME) != TL_NONE)
+    *found = tl_trace_find_metric (command->trace, TL_METRIC_SAMPLED_TIME);
+
   for (guint metric = 0; name != NULL && metric < tl_trace_get_n_metrics (command->trace); metric++)
     {
       const char *candidate = tl_trace_get_metric (command->trace, metric)->name;
@@ -230,7 +313,8 @@ print_tree (TlCommand *command,
   g_autoptr (TlTreeRows) rows = NULL;
   g_autoptr (GError) error = NULL;
   TlExit code = tl_command_load (command);
-  Table table;
+  g_autoptr (GArray) metrics = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autofree TlCost *costs = NULL;
 
   if (code == TL_EXIT_DONE)
     code = choose_metric (command, metric_name, &order.metric);
@@ -241,15 +325,15 @@ print_tree (TlCommand *command,
   if (rows == NULL)
     return tl_fail (TL_EXIT_UNUSABLE, "%s: %s", command->input->path, error->message);
 
-  table = (Table){ command->trace, rows, tl_tree_rows_get_tree (rows),
-                   order.metric,   0,    tl_trace_get_n_metrics (command->trace) };
-  if (metric_name != NULL)
-    {
-      table.first_metric = order.metric;
-      table.end_metric = order.metric + 1;
-    }
+  for (guint id = 0; id < tl_trace_get_n_metrics (command->trace); id++)
+    if (metric_name != NULL
+            ? id == order.metric
+            : !(tl_trace_get_metric (command->trace, id)->flags & TL_METRIC_INTERNAL))
+      g_array_append_val (metrics, id);
 
-  print (&table);
+  costs = g_new0 (TlCost, tl_trace_get_n_metrics (command->trace) + 1);
+  print (
+      &(Table){ command->trace, rows, tl_tree_rows_get_tree (rows), order.metric, metrics, costs });
   return TL_EXIT_DONE;
 }
 

@@ -1,6 +1,7 @@
 #include "tl-command.h"
 
 #include "tl-alignment.h"
+#include "tl-derived.h"
 #include "tl-units.h"
 
 #include <unistd.h>
@@ -107,6 +108,10 @@ apply_filter (TlCommand *self)
   if (self->tracks == NULL || tl_filter_match_tracks (&self->filter, self->trace, self->tracks))
     return TL_EXIT_DONE;
 
+  if (tl_trace_get_n_tracks (self->trace) == 0)
+    return tl_fail (TL_EXIT_UNUSABLE, "%s: This trace has only sums over all tracks",
+                    self->input->path);
+
   example = tl_trace_dup_track_path (self->trace, tl_trace_get_n_tracks (self->trace) - 1);
   return tl_fail (TL_EXIT_UNUSABLE, "%s: No track matches \"%s\"; tracks have names like \"%s\"",
                   self->input->path, self->tracks, example);
@@ -126,18 +131,31 @@ tl_fail (TlExit code, const char *format, ...)
   return code;
 }
 
-void
-tl_print_warnings (TlTrace *trace)
+char **
+tl_list_warnings (TlTrace *trace)
 {
   gsize n_warnings;
   const TlWarning *warnings = tl_trace_get_warnings (trace, &n_warnings);
+  g_autoptr (TlDerived) derived = tl_derived_new (trace);
+  GPtrArray *lines = g_ptr_array_new ();
+
+  for (gsize i = 0; i < n_warnings; i++)
+    g_ptr_array_add (lines, tl_warning_to_string (&warnings[i]));
+  for (const char *const *problem = tl_derived_get_problems (derived); *problem != NULL; problem++)
+    g_ptr_array_add (lines, g_strdup (*problem));
+
+  g_ptr_array_add (lines, NULL);
+  return (char **) g_ptr_array_free (lines, FALSE);
+}
+
+void
+tl_print_warnings (TlTrace *trace)
+{
+  g_auto (GStrv) warnings = tl_list_warnings (trace);
+  gsize n_warnings = g_strv_length (warnings);
 
   for (gsize i = 0; i < MIN (n_warnings, MOST_WARNINGS_PRINTED); i++)
-    {
-      g_autofree char *text = tl_warning_to_string (&warnings[i]);
-
-      print_line ("traceloom-cli: warning: ", text);
-    }
+    print_line ("traceloom-cli: warning: ", warnings[i]);
 
   if (n_warnings > MOST_WARNINGS_PRINTED)
     fprintf (stderr, "traceloom-cli: %zu more warnings; \"summary --json\" lists them all\n",
@@ -158,6 +176,8 @@ tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_fil
       "Count only these tracks, such as \"Rank 1,Rank 2/*\"", "PATTERN" },
     { "nodes", 0, 0, G_OPTION_ARG_FILENAME, &self->nodes,
       "Read only these ranks or nodes, such as 0,2-5", "LIST" },
+    { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbol_folders,
+      "Look here too for the binaries that name addresses; may be repeated", "DIR" },
     { "align-clocks", 0, 0, G_OPTION_ARG_NONE, &self->align_clocks,
       "Shift clocks so that no message arrives before it leaves", NULL },
     { 0 },
@@ -199,12 +219,17 @@ tl_command_locate (TlCommand *self)
   if (found->errors->len > 0)
     return TL_EXIT_UNUSABLE;
 
+  for (char **folder = self->symbol_folders; folder != NULL && *folder != NULL; folder++)
+    if (!g_file_test (*folder, G_FILE_TEST_IS_DIR))
+      return tl_fail (TL_EXIT_UNUSABLE, "%s: --symbols takes a folder, and this is none", *folder);
+
   if (inputs->len == 1)
     {
       g_autoptr (GError) error = NULL;
+      g_autoptr (TlInput) input = tl_input_new_with_symbols (
+          g_ptr_array_index (inputs, 0), (const char *const *) self->symbol_folders);
 
-      self->input = tl_input_new_for_nodes (g_ptr_array_index (inputs, 0),
-                                            self->nodes != NULL ? self->nodes : "", &error);
+      self->input = tl_input_new_for_nodes (input, self->nodes != NULL ? self->nodes : "", &error);
       return self->input != NULL
                  ? TL_EXIT_DONE
                  : tl_fail (error->domain == G_OPTION_ERROR ? TL_EXIT_USAGE : TL_EXIT_UNUSABLE,
@@ -254,6 +279,7 @@ tl_command_clear (TlCommand *self)
   g_free (self->end);
   g_free (self->tracks);
   g_free (self->nodes);
+  g_strfreev (self->symbol_folders);
   g_clear_pointer (&self->input, tl_input_unref);
   g_clear_object (&self->trace);
   tl_filter_clear (&self->filter);

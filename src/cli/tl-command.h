@@ -23,6 +23,7 @@ typedef struct
   char *end;
   char *tracks;
   char *nodes;
+  char **symbol_folders;
   gboolean align_clocks;
   gboolean no_index;
 
@@ -50,6 +51,8 @@ TlExit tl_command_load (TlCommand *self);
 
 void tl_command_clear (TlCommand *self);
 
+/* The reader's warnings, and then those about formulas. */
+char **tl_list_warnings (TlTrace *trace);
 void tl_print_warnings (TlTrace *trace);
 
 /* Prints a line to standard error and returns `code`. */

@@ -8,6 +8,8 @@ subdir('rlog')
 subdir('tau')
 
 formats_lib = static_library('tl-formats',
+  'tl-binary.c',
+  'tl-demangle.c',
   'tl-folder.c',
   'tl-format.c',
   'tl-input.c',
@@ -17,10 +19,14 @@ formats_lib = static_library('tl-formats',
   'tl-fast-gzip.c',
   'tl-parts.c',
   'tl-progress.c',
+  'tl-ranges.c',
   'tl-registry.c',
+  'tl-slice.c',
   'tl-source.c',
+  'tl-xml.c',
+  dw_dep.found() ? ['tl-dwarf.c'] : [],
   reader_sources,
-  c_args: core_args,
+  c_args: [core_args, '-Wno-missing-field-initializers'],
   dependencies: formats_deps,
 )
 

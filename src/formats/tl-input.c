@@ -10,6 +10,7 @@ clear_input (gpointer data)
   g_free (self->path);
   g_ptr_array_unref (self->files);
   g_clear_pointer (&self->nodes, g_array_unref);
+  g_strfreev (self->symbol_folders);
 }
 
 TlInput *
@@ -33,7 +34,7 @@ tl_input_new_take_files (const TlFormat *format, const char *path, GPtrArray *fi
     }
 
   self = g_atomic_rc_box_new (TlInput);
-  *self = (TlInput){ format, g_strdup (path), files, NULL };
+  *self = (TlInput){ format, g_strdup (path), files, NULL, NULL };
   return self;
 }
 
@@ -60,6 +61,7 @@ tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error)
       tl_input_new_take_files (self->format, self->path, g_ptr_array_ref (self->files));
   g_auto (GStrv) ranges = g_strsplit (nodes, ",", -1);
 
+  narrowed->symbol_folders = g_strdupv (self->symbol_folders);
   if (ranges[0] == NULL)
     return g_steal_pointer (&narrowed);
 
@@ -79,6 +81,22 @@ tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error)
                        _ ("This trace is of one process, so there are no nodes to choose from"));
   tl_prefix_error_with_path (error, self->path);
   return NULL;
+}
+
+TlInput *
+tl_input_new_with_symbols (const TlInput *self, const char *const *folders)
+{
+  TlInput *copy = tl_input_new_take_files (self->format, self->path, g_ptr_array_ref (self->files));
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  for (; folders != NULL && *folders != NULL; folders++)
+    g_strv_builder_add (all, *folders);
+  for (char **folder = self->symbol_folders; folder != NULL && *folder != NULL; folder++)
+    g_strv_builder_add (all, *folder);
+
+  copy->nodes = self->nodes != NULL ? g_array_ref (self->nodes) : NULL;
+  copy->symbol_folders = g_strv_builder_end (all);
+  return copy;
 }
 
 gboolean

@@ -8,9 +8,10 @@ typedef struct _TlFormat TlFormat;
 typedef struct
 {
   const TlFormat *format;
-  char *path;       /* absolute; the file or folder that stands for the trace */
-  GPtrArray *files; /* the paths of the files that hold its data; never empty */
-  GArray *nodes;    /* pairs of the first and last node to read, or NULL for all */
+  char *path;            /* absolute; the file or folder that stands for the trace */
+  GPtrArray *files;      /* the paths of the files that hold its data; never empty */
+  GArray *nodes;         /* pairs of the first and last node to read, or NULL for all */
+  char **symbol_folders; /* where else to look for binaries; or NULL */
 } TlInput;
 
 TlInput *tl_input_new_for_file (const TlFormat *format, const char *path);
@@ -23,6 +24,9 @@ TlInput *tl_input_new_take_files (const TlFormat *format, const char *path, GPtr
 TlInput *tl_input_new_for_nodes (const TlInput *self, const char *nodes, GError **error);
 gboolean tl_input_has_nodes (const TlInput *self);
 gboolean tl_input_wants_node (const TlInput *self, guint64 node);
+
+/* The same trace, with more folders to look for binaries in. `folders` may be NULL. */
+TlInput *tl_input_new_with_symbols (const TlInput *self, const char *const *folders);
 
 TlInput *tl_input_ref (TlInput *self);
 void tl_input_unref (TlInput *self);

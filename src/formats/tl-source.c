@@ -301,6 +301,58 @@ tl_source_skip (TlSource *self, gsize size_bytes)
 }
 
 gboolean
+tl_source_measure (TlSource *self, guint64 *size_bytes, GError **error)
+{
+  gsize available = self->end;
+
+  g_assert (self->offset == 0);
+
+  while (self->inflater != NULL && !self->ended)
+    if (tl_source_peek (self, available + 1, &available, error) == NULL)
+      return FALSE;
+
+  *size_bytes = self->inflater != NULL ? available : self->file_bytes;
+  return TRUE;
+}
+
+const guint8 *
+tl_source_peek_at (TlSource *self,
+                   guint64 offset_bytes,
+                   gsize wanted_bytes,
+                   gsize *available_bytes,
+                   GError **error)
+{
+  guint64 size_bytes = self->inflater != NULL ? self->end : self->file_bytes;
+  guint64 buffer_offset = self->offset - self->start;
+
+  self->offset = MIN (offset_bytes, size_bytes);
+  if (self->offset >= buffer_offset && self->offset - buffer_offset <= self->end)
+    {
+      self->start = (gsize) (self->offset - buffer_offset);
+    }
+  else
+    {
+      lseek (self->fd, (off_t) self->offset, SEEK_SET);
+      self->read_bytes = self->offset;
+      self->start = self->end = 0;
+      self->ended = FALSE;
+    }
+
+  return tl_source_peek (self, (gsize) MIN (wanted_bytes, size_bytes - self->offset),
+                         available_bytes, error);
+}
+
+const guint8 *
+tl_source_peek_all (TlSource *self, gsize *size_bytes, GError **error)
+{
+  guint64 measured;
+
+  return tl_source_measure (self, &measured, error)
+             ? tl_source_peek_at (self, 0, G_MAXSIZE - 1, size_bytes, error)
+             : NULL;
+}
+
+gboolean
 tl_source_read_line (TlSource *self, char **line, GError **error)
 {
   gboolean is_first = self->offset == 0;

@@ -36,6 +36,20 @@ const guint8 *tl_source_peek (TlSource *self,
 /* Consumes bytes that the last peek returned. */
 void tl_source_skip (TlSource *self, gsize size_bytes);
 
+/* For files with footers or pointers. Call this before anything is skipped; a gzip file is then
+ * inflated into memory whole. */
+gboolean tl_source_measure (TlSource *self, guint64 *size_bytes, GError **error);
+
+/* After tl_source_measure(): peeks at an offset. Past the end there are no bytes. */
+const guint8 *tl_source_peek_at (TlSource *self,
+                                 guint64 offset_bytes,
+                                 gsize wanted_bytes,
+                                 gsize *available_bytes,
+                                 GError **error);
+
+/* Measures the file and peeks at all of it. */
+const guint8 *tl_source_peek_all (TlSource *self, gsize *size_bytes, GError **error);
+
 /* Sets `line` to the next line, without its LF or CRLF or a byte-order mark, or to NULL at the end.
  * It may be changed in place and is valid until the next read. */
 gboolean tl_source_read_line (TlSource *self, char **line, GError **error);

@@ -69,7 +69,7 @@ measure_heap (TlTraceData *data)
 
 /* Those of spans and allocations go first: the first metric is the one that views start with. */
 static guint
-prepend_derived_metrics (TlTraceData *data)
+prepend_implied_metrics (TlTraceData *data)
 {
   gboolean has_spans = data->series[TL_SERIES_LANE]->len > 0;
   gboolean has_waits = data->series[TL_SERIES_WAITS]->len > 0;
@@ -77,30 +77,37 @@ prepend_derived_metrics (TlTraceData *data)
   const struct
   {
     gboolean applies;
-    TlMetric metric;
-  } derived[] = {
-    { has_spans,
-      { "time", has_waits ? _ ("Running") : _ ("Time"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_TIME,
-        TL_METRIC_AUXILIARY } },
-    { has_waits,
-      { "waiting", _ ("Waiting"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_WAITING,
-        TL_METRIC_AUXILIARY } },
-    { has_spans,
-      { "calls", _ ("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
-        TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY } },
-    { has_heap, { "allocated bytes", _ ("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 } },
-    { data->heap.has_lifetimes,
-      { "live bytes at peak", _ ("Live at Peak"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_PEAK, 0 } },
-    { data->heap.has_lifetimes,
-      { "live bytes at end", _ ("Live at End"), TL_UNIT_BYTES, TL_METRIC_LIVE_AT_END, 0 } },
+    const char *name;
+    const char *title;
+    TlUnit unit;
+    TlMetricSource source;
+    TlMetricFlags flags;
+  } implied[] = {
+    { has_spans, "time", has_waits ? _ ("Running") : _ ("Time"), TL_UNIT_NANOSECONDS,
+      TL_METRIC_SPAN_TIME, TL_METRIC_AUXILIARY },
+    { has_waits, "waiting", _ ("Waiting"), TL_UNIT_NANOSECONDS, TL_METRIC_SPAN_WAITING,
+      TL_METRIC_AUXILIARY },
+    { has_spans, "calls", _ ("Calls"), TL_UNIT_NONE, TL_METRIC_SPAN_COUNT,
+      TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY },
+    { has_heap, "allocated bytes", _ ("Allocated"), TL_UNIT_BYTES, TL_METRIC_ALLOCATED, 0 },
+    { data->heap.has_lifetimes, "live bytes at peak", _ ("Live at Peak"), TL_UNIT_BYTES,
+      TL_METRIC_LIVE_AT_PEAK, 0 },
+    { data->heap.has_lifetimes, "live bytes at end", _ ("Live at End"), TL_UNIT_BYTES,
+      TL_METRIC_LIVE_AT_END, 0 },
   };
-  guint n_derived = 0;
+  guint n_implied = 0;
 
-  for (guint i = 0; i < G_N_ELEMENTS (derived); i++)
-    if (derived[i].applies)
-      g_array_insert_vals (data->metrics, n_derived++, &derived[i].metric, 1);
+  for (guint i = 0; i < G_N_ELEMENTS (implied); i++)
+    if (implied[i].applies)
+      g_array_insert_vals (data->metrics, n_implied++,
+                           &(TlMetric){ .name = implied[i].name,
+                                        .title = implied[i].title,
+                                        .unit = implied[i].unit,
+                                        .source = implied[i].source,
+                                        .flags = implied[i].flags },
+                           1);
 
-  return n_derived;
+  return n_implied;
 }
 
 static void
@@ -108,9 +115,14 @@ number_metrics (TlTraceData *data)
 {
   g_autoptr (GHashTable) ids = g_hash_table_new (NULL, NULL);
 
-  for (guint i = prepend_derived_metrics (data); i < data->metrics->len; i++)
-    g_hash_table_insert (ids, (gpointer) g_array_index (data->metrics, TlMetric, i).name,
-                         GUINT_TO_POINTER (i));
+  for (guint i = prepend_implied_metrics (data); i < data->metrics->len; i++)
+    {
+      TlMetric *metric = &g_array_index (data->metrics, TlMetric, i);
+
+      g_hash_table_insert (ids, (gpointer) metric->name, GUINT_TO_POINTER (i));
+      if (metric->source == TL_METRIC_STORED || metric->source == TL_METRIC_STATED)
+        metric->flags |= TL_METRIC_EMPTY;
+    }
 
   for (guint i = 0; i < data->series[TL_SERIES_CHARGES]->len; i++)
     {
@@ -124,6 +136,42 @@ number_metrics (TlTraceData *data)
       TlTable *values = &g_array_index (data->tables[TL_TABLE_VALUES], TlTable, i);
 
       values->metric = GPOINTER_TO_UINT (g_hash_table_lookup (ids, values->name));
+      g_array_index (data->metrics, TlMetric, values->metric).flags &= ~TL_METRIC_EMPTY;
+    }
+
+  /* Last, because what was measured is more exact than what follows from samples. */
+  if (data->series[TL_SERIES_SAMPLES]->len > 0)
+    g_array_append_vals (data->metrics,
+                         &(TlMetric){ .name = "sampled time",
+                                      .title = _ ("Sampled Time"),
+                                      .description = _ ("From each sample to the next"),
+                                      .unit = TL_UNIT_NANOSECONDS,
+                                      .source = TL_METRIC_SAMPLED_TIME },
+                         1);
+}
+
+/* Loops and lines are no levels of a call stack. The jump pointers stay valid, since depths still
+ * never rise towards the root. */
+static void
+measure_contexts (TlTraceData *data)
+{
+  const TlFrame *frames = tl_symbols_get_frames (data->symbols);
+
+  for (guint32 i = 0; i < tl_symbols_get_n_frames (data->symbols); i++)
+    {
+      data->has_launches |= frames[i].edge == TL_EDGE_LAUNCHED;
+      data->has_sites |=
+          tl_edge_is_lexical (frames[i].edge) || frames[i].site.line > 0 || frames[i].mark != NULL;
+    }
+
+  for (guint32 i = TL_ROOT + 1; i < data->n_contexts; i++)
+    {
+      TlContext *context = &data->contexts[i];
+
+      if (data->has_sites)
+        context->depth = data->contexts[context->parent].depth
+                         + !tl_edge_is_lexical (frames[context->frame].edge);
+      data->max_depth = MAX (data->max_depth, context->depth);
     }
 }
 
@@ -141,12 +189,7 @@ tl_builder_finish (TlBuilder *self, GError **error)
     return NULL;
 
   data->contexts = tl_context_writer_finish (&self->contexts, &data->n_contexts);
-  for (guint32 i = 0; i < data->n_contexts; i++)
-    data->max_depth = MAX (data->max_depth, data->contexts[i].depth);
-
-  for (guint32 i = 0; i < tl_symbols_get_n_frames (data->symbols); i++)
-    data->has_launches |= tl_symbols_get_frames (data->symbols)[i].edge == TL_EDGE_LAUNCHED;
-
+  measure_contexts (data);
   link_tracks (data);
   for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)
     g_array_sort (data->series[kind], compare_series);

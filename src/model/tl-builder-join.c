@@ -46,6 +46,9 @@ join_frames (TlSymbols *whole, const TlSymbols *part)
       TlFrame frame = tl_symbols_get_frames (part)[i];
 
       frame.function = functions[frame.function];
+      frame.host = functions[frame.host];
+      frame.site.file = tl_symbols_intern (whole, frame.site.file);
+      frame.mark = tl_symbols_intern (whole, frame.mark);
       frames[i] = tl_symbols_add_frame (whole, &frame);
     }
 

@@ -10,6 +10,7 @@ struct _TlBuilder
   TlContextWriter contexts;
   GHashTable *track_ids;
   GHashTable *warning_ids;
+  GHashTable *metric_ids; /* by interned name */
   GPtrArray *series_writers;
   GPtrArray *table_writers;
   TlVector endpoints;
@@ -19,15 +20,11 @@ struct _TlBuilder
 };
 
 const char *tl_builder_intern (TlBuilder *self, const char *text);
-void tl_builder_add_metric (TlBuilder *self, const TlMetric *metric);
 
 TlColumnWriter *tl_builder_add_table (TlBuilder *self,
                                       TlTableKind kind,
                                       guint32 track,
                                       const char *name);
-
-/* Ends all writers, and moves what they wrote into `data`. */
-void tl_builder_seal (TlBuilder *self);
 
 /* Pairs the endpoints into data->messages, and warns of those left over. */
 void tl_builder_match_messages (TlBuilder *self);

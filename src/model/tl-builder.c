@@ -48,6 +48,7 @@ tl_builder_new (void)
   tl_column_writer_init (&self->links, self->store, TL_N_LINK_FIELDS);
   self->track_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->warning_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->metric_ids = g_hash_table_new (NULL, NULL);
   self->series_writers = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_series_writer_free);
   self->table_writers = g_ptr_array_new_with_free_func (free_table_writer);
   return self;
@@ -60,6 +61,7 @@ tl_builder_free (TlBuilder *self)
   g_ptr_array_unref (self->table_writers);
   g_hash_table_unref (self->track_ids);
   g_hash_table_unref (self->warning_ids);
+  g_hash_table_unref (self->metric_ids);
   tl_context_writer_clear (&self->contexts);
   tl_vector_clear (&self->endpoints);
   tl_vector_clear (&self->pairs);
@@ -196,12 +198,31 @@ tl_builder_add_metric (TlBuilder *self, const TlMetric *metric)
   TlMetric added = *metric;
 
   added.name = tl_builder_intern (self, metric->name);
-  for (guint i = 0; i < metrics->len; i++)
-    if (g_array_index (metrics, TlMetric, i).name == added.name)
-      return;
+  if (g_hash_table_contains (self->metric_ids, added.name))
+    return;
+
+  g_hash_table_insert (self->metric_ids, (gpointer) added.name, GUINT_TO_POINTER (metrics->len));
 
   added.title = metric->title != NULL ? tl_builder_intern (self, metric->title) : added.name;
+  added.description = tl_builder_intern (self, metric->description);
+  added.formula = tl_builder_intern (self, metric->formula);
+  added.self_formula = tl_builder_intern (self, metric->self_formula);
   g_array_append_val (metrics, added);
+}
+
+gboolean
+tl_builder_has_metric (TlBuilder *self, const char *name)
+{
+  return g_hash_table_contains (self->metric_ids, tl_builder_intern (self, name));
+}
+
+void
+tl_builder_set_metric_total (TlBuilder *self, const char *name, double total)
+{
+  gpointer id;
+
+  if (g_hash_table_lookup_extended (self->metric_ids, tl_builder_intern (self, name), NULL, &id))
+    g_array_index (self->data->metrics, TlMetric, GPOINTER_TO_UINT (id)).total = total;
 }
 
 TlSeriesWriter *

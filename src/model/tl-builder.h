@@ -69,6 +69,14 @@ TlSymbols *tl_builder_get_symbols (TlBuilder *self);
 /* Finds or adds the context that `frame` has under `parent`. */
 guint32 tl_builder_add_context (TlBuilder *self, guint32 parent, guint32 frame);
 
+/* Fixes a metric's place in their order before it has values. The first of one name counts. */
+void tl_builder_add_metric (TlBuilder *self, const TlMetric *metric);
+
+gboolean tl_builder_has_metric (TlBuilder *self, const char *name);
+
+/* See TlMetric. */
+void tl_builder_set_metric_total (TlBuilder *self, const char *name, double total);
+
 /* The writers that these return belong to the builder. Metrics are identified by name; those of
  * spans and allocations are added without being asked for. */
 TlSeriesWriter *tl_builder_add_series (TlBuilder *self,
@@ -80,6 +88,9 @@ TlSeriesWriter *tl_builder_add_lane (TlBuilder *self, guint32 track, guint32 lan
 TlSeriesWriter *tl_builder_add_counter (TlBuilder *self, guint32 track, const char *name);
 TlSeriesWriter *tl_builder_add_charges (TlBuilder *self, guint32 track, const TlMetric *metric);
 TlColumnWriter *tl_builder_add_values (TlBuilder *self, guint32 track, const TlMetric *metric);
+
+/* Ends all writers so far, which frees their buffers. */
+void tl_builder_seal (TlBuilder *self);
 
 /* Appends to a writer from tl_builder_add_values(); see TlValueField. */
 void tl_values_append (TlColumnWriter *values,

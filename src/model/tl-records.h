@@ -33,6 +33,8 @@ typedef enum
   TL_UNIT_MICROSECONDS,
   TL_UNIT_BYTES,
   TL_UNIT_ELEMENTS,
+  TL_UNIT_SECONDS,
+  TL_UNIT_PERCENT,
 } TlUnit;
 
 /* Where a metric's values come from. */
@@ -47,12 +49,20 @@ typedef enum
   TL_METRIC_CHARGED, /* charges, each spent at its instant */
   TL_METRIC_ACCRUED, /* charges, each spent evenly since the one before */
   TL_METRIC_STORED,  /* a table of values with no times */
+  TL_METRIC_STATED,  /* the same, but they do not add up: means, extremes, counts of threads */
+  TL_METRIC_DERIVED, /* a formula over other metrics */
+  TL_METRIC_SAMPLED_TIME,
 } TlMetricSource;
 
 typedef enum
 {
   TL_METRIC_SELF_ONLY = 1 << 0, /* an inclusive value would mean nothing, as for calls */
   TL_METRIC_AUXILIARY = 1 << 1, /* restates other data, so summaries leave it out */
+  TL_METRIC_INCLUSIVE_ONLY = 1 << 2,
+  TL_METRIC_HIDDEN = 1 << 3,   /* until the user asks for it */
+  TL_METRIC_INTERNAL = 1 << 4, /* there only for formulas */
+  TL_METRIC_NO_SHARE = 1 << 5, /* a percentage of the total would mean nothing */
+  TL_METRIC_EMPTY = 1 << 6,    /* set by the builder, for a table with no rows */
 } TlMetricFlags;
 
 typedef struct
@@ -62,6 +72,10 @@ typedef struct
   TlUnit unit;
   TlMetricSource source;
   TlMetricFlags flags;
+  const char *description;  /* or NULL */
+  const char *formula;      /* of a derived one, in the language of tl-formula.h */
+  const char *self_formula; /* for exclusive values, if that is another */
+  double total;             /* if not 0, what rounded values would add up to unrounded */
 } TlMetric;
 
 typedef enum
@@ -72,7 +86,8 @@ typedef enum
   TL_N_TABLE_KINDS
 } TlTableKind;
 
-/* Rows of one track that are not read by time. */
+/* Rows of one track that are not read by time. Values with no track are those of all tracks
+ * together, and stand in for the others of their metric unless tracks are chosen. */
 typedef struct
 {
   TlTableKind kind;
@@ -113,7 +128,8 @@ typedef enum
 {
   TL_VALUE_CONTEXT,
   TL_VALUE_SELF,    /* a real number */
-  TL_VALUE_CALLEES, /* a real number: the cost of callees that are listed elsewhere in the tree */
+  TL_VALUE_CALLEES, /* a real number: the cost of callees that are listed elsewhere in the tree;
+                       of a stated metric, the inclusive value */
   TL_N_VALUE_FIELDS
 } TlValueField;
 
@@ -262,5 +278,6 @@ typedef enum
 {
   TL_TOPIC_TIMES,
   TL_TOPIC_ALLOCATIONS,
+  TL_TOPIC_SYMBOLS, /* set only while some addresses have no names */
   TL_N_TOPICS
 } TlTopic;

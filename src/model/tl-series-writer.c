@@ -208,7 +208,7 @@ tl_series_writer_begin_group (TlSeriesWriter *self)
     digest_last_points (self);
   if (points->tail.length == TL_CHUNK_ROWS
       && (self->kind == TL_SERIES_LANE || self->kind == TL_SERIES_WAITS
-          || self->kind == TL_SERIES_CHARGES))
+          || self->kind == TL_SERIES_SAMPLES || self->kind == TL_SERIES_CHARGES))
     append_sums (self);
 
   return points->tail.length < points->tail.capacity || tl_column_writer_make_room (points);

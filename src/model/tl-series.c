@@ -194,6 +194,12 @@ tl_series_get (const TlSeries *self, guint64 row)
   };
 }
 
+gint64
+tl_series_get_time (const TlSeries *self, guint64 row)
+{
+  return tl_column_get (&self->points, row, POINT_TIME) + self->offset_ns;
+}
+
 guint64
 tl_series_search (const TlSeries *self, gint64 time_ns)
 {

@@ -14,13 +14,14 @@
 
 typedef enum
 {
-  TL_SERIES_LANE,   /* spans that do not overlap; the value is the duration */
-  TL_SERIES_BOXES,  /* the same for what is drawn but is no span: copies, fills, blocks of memory */
-  TL_SERIES_WAITS,  /* when a lane's span is not running; TL_ROOT if the wait is an inner call's */
-  TL_SERIES_READY,  /* the ends of those waits in which it could have run */
-  TL_SERIES_BUSY,   /* when anything runs on a track */
-  TL_SERIES_USE,    /* a counter of the bytes in use in a memory */
-  TL_SERIES_BIRTHS, /* allocations; the value is the weight */
+  TL_SERIES_LANE,  /* spans that do not overlap; the value is the duration */
+  TL_SERIES_BOXES, /* the same for what is drawn but is no span: copies, fills, blocks of memory */
+  TL_SERIES_WAITS, /* when a lane's span is not running; TL_ROOT if the wait is an inner call's */
+  TL_SERIES_READY, /* the ends of those waits in which it could have run */
+  TL_SERIES_SAMPLES, /* call paths, each held until the next; an idle one has no duration */
+  TL_SERIES_BUSY,    /* when anything runs on a track */
+  TL_SERIES_USE,     /* a counter of the bytes in use in a memory */
+  TL_SERIES_BIRTHS,  /* allocations; the value is the weight */
   TL_SERIES_COUNTER, /* readings, which hold until the next */
   TL_SERIES_CHARGES, /* amounts of a metric, each spent in a context */
   TL_N_SERIES_KINDS
@@ -81,6 +82,7 @@ tl_series_get_length (const TlSeries *self)
 }
 
 TlPoint tl_series_get (const TlSeries *self, guint64 row);
+gint64 tl_series_get_time (const TlSeries *self, guint64 row);
 
 /* The first row at or after `time_ns`, or the length. */
 guint64 tl_series_search (const TlSeries *self, gint64 time_ns);

@@ -1,11 +1,13 @@
 #include "tl-symbols.h"
 
+#include "tl-id-map.h"
+
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 typedef struct
 {
-  guintptr first;
-  guintptr second;
+  guint64 words[5];
 } Key;
 
 struct _TlSymbols
@@ -13,9 +15,9 @@ struct _TlSymbols
   GStringChunk *strings;
   GArray *functions;
   GArray *frames;
-  GHashTable *function_ids; /* Key (name, file) */
+  GHashTable *function_ids; /* by Key */
   GHashTable *namesakes;    /* interned name */
-  GHashTable *frame_ids;    /* Key (function and edge, line) */
+  GHashTable *frame_ids;    /* by Key */
 };
 
 static guint
@@ -23,17 +25,17 @@ key_hash (gconstpointer data)
 {
   const Key *key = data;
 
-  return (guint) (((key->first * G_GUINT64_CONSTANT (0x100000001B3) + key->second)
-                   * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15))
-                  >> 32);
+  guint64 hash = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (key->words); i++)
+    hash = (hash ^ (hash >> 32) ^ key->words[i]) * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
+  return (guint) (hash >> 32);
 }
 
 static gboolean
 key_equal (gconstpointer a, gconstpointer b)
 {
-  const Key *left = a, *right = b;
-
-  return left->first == right->first && left->second == right->second;
+  return memcmp (a, b, sizeof (Key)) == 0;
 }
 
 /* Returns the id that `key` has, after giving it `next_id` if it had none. */
@@ -99,11 +101,14 @@ tl_symbols_add_function (TlSymbols *self, const TlFunction *function)
   TlFunction added = {
     .name = tl_symbols_intern (self, function->name),
     .file = tl_symbols_intern (self, function->file),
+    .module = tl_symbols_intern (self, function->module),
     .role = function->role,
     .color = function->color,
   };
-  guint32 id = claim_id (self->function_ids, &(Key){ (guintptr) added.name, (guintptr) added.file },
-                         self->functions->len);
+  guint32 id =
+      claim_id (self->function_ids,
+                &(Key){ { (guintptr) added.name, (guintptr) added.file, (guintptr) added.module } },
+                self->functions->len);
 
   if (id < self->functions->len)
     return id;
@@ -125,9 +130,9 @@ tl_symbols_add_function (TlSymbols *self, const TlFunction *function)
 guint32
 tl_symbols_add_frame (TlSymbols *self, const TlFrame *frame)
 {
-  guint32 id = claim_id (self->frame_ids,
-                         &(Key){ (guintptr) frame->function << 2 | frame->edge, frame->line },
-                         self->frames->len);
+  Key key = { { tl_id_pair (frame->function, frame->line), tl_id_pair (frame->host, frame->edge),
+                (guintptr) frame->site.file, frame->site.line, (guintptr) frame->mark } };
+  guint32 id = claim_id (self->frame_ids, &key, self->frames->len);
 
   if (id == self->frames->len)
     g_array_append_vals (self->frames, frame, 1);

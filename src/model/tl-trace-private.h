@@ -30,6 +30,7 @@ typedef struct
   GPtrArray *notes;
   GArray *latencies;
   gboolean has_launches;
+  gboolean has_sites;
   TlHeap heap;
 
   GArray *metrics;

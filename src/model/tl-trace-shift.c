@@ -31,6 +31,7 @@ share_data (TlTrace *trace)
   data->n_contexts = base->n_contexts;
   data->max_depth = base->max_depth;
   data->has_launches = base->has_launches;
+  data->has_sites = base->has_sites;
   data->first_track = base->first_track;
   data->message_unit = base->message_unit;
   data->items = base->items;

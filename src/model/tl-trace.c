@@ -301,6 +301,12 @@ tl_trace_has_launches (TlTrace *self)
   return self->data->has_launches;
 }
 
+gboolean
+tl_trace_has_sites (TlTrace *self)
+{
+  return self->data->has_sites;
+}
+
 const TlTable *
 tl_trace_get_tables (TlTrace *self, TlTableKind kind, gsize *n_tables)
 {
@@ -371,6 +377,18 @@ const TlMetric *
 tl_trace_get_metric (TlTrace *self, guint metric)
 {
   return &g_array_index (self->data->metrics, TlMetric, metric);
+}
+
+guint
+tl_trace_get_main_metric (TlTrace *self)
+{
+  for (guint metric = 0; metric < self->data->metrics->len; metric++)
+    if (!(tl_trace_get_metric (self, metric)->flags
+          & (TL_METRIC_HIDDEN | TL_METRIC_INTERNAL | TL_METRIC_EMPTY))
+        && tl_trace_get_metric (self, metric)->source != TL_METRIC_DERIVED)
+      return metric;
+
+  return self->data->metrics->len > 0 ? 0 : TL_NONE;
 }
 
 guint

@@ -69,6 +69,9 @@ const TlLatency *tl_trace_get_latencies (TlTrace *self, gsize *n_latencies);
 /* Whether some frame is launched, so that inclusive values hold more than callees. */
 gboolean tl_trace_has_launches (TlTrace *self);
 
+/* Whether some frame is a loop or line, or has a site or a mark. */
+gboolean tl_trace_has_sites (TlTrace *self);
+
 /* A snapshot in which each track's clock is later by its offset, which is not negative and keeps
  * the trace within TL_TIME_MAX. It shares all chunks but those of messages and the live heap.
  * Fails only when memory runs out. */
@@ -77,6 +80,8 @@ TlTrace *tl_trace_new_shifted (TlTrace *self, const gint64 *offsets_ns, GError *
 const TlHeap *tl_trace_get_heap (TlTrace *self);
 
 const TlSymbols *tl_trace_get_symbols (TlTrace *self);
+
+/* Their depths count calls: a loop or line is as deep as its function. */
 const TlContext *tl_trace_get_contexts (TlTrace *self);
 guint32 tl_trace_get_n_contexts (TlTrace *self);
 guint32 tl_trace_get_max_depth (TlTrace *self);
@@ -86,6 +91,10 @@ const TlFunction *tl_trace_get_function (TlTrace *self, guint32 function);
 
 guint tl_trace_get_n_metrics (TlTrace *self);
 const TlMetric *tl_trace_get_metric (TlTrace *self, guint metric);
+
+/* The one that views start with: the first that is neither hidden nor empty. TL_NONE if there are
+ * none at all. */
+guint tl_trace_get_main_metric (TlTrace *self);
 
 /* The first metric with that source, or TL_NONE. */
 guint tl_trace_find_metric (TlTrace *self, TlMetricSource source);

@@ -276,6 +276,70 @@ tl_raster_births (const TlSeries *births, const TlAxis *axis, TlCell *cells, gui
   hold_birth (&self, n_columns);
 }
 
+/* The first row from `low` on that starts after a time. It is mostly near, so the search gallops.
+ */
+static guint64
+find_later_row (const TlSeries *series, guint64 low, gint64 time_ns)
+{
+  guint64 high = low;
+
+  for (guint64 step = 1;
+       high < tl_series_get_length (series) && tl_series_get_time (series, high) <= time_ns;
+       step *= 2)
+    {
+      low = high + 1;
+      high = MIN (high + step, tl_series_get_length (series));
+    }
+
+  while (low < high)
+    {
+      guint64 middle = low + (high - low) / 2;
+
+      if (tl_series_get_time (series, middle) <= time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+static gint64
+get_time (const Raster *self, double position)
+{
+  return self->begin_ns + (gint64) (position / self->columns_per_ns);
+}
+
+void
+tl_raster_samples (const TlSeries *samples, const TlAxis *axis, TlCell *cells, guint n_columns)
+{
+  Raster self = make_raster (axis, n_columns);
+  guint64 next = tl_series_search (samples, axis->begin_ns);
+
+  clear_cells (cells, n_columns);
+  for (guint column = 0; column < n_columns; column++)
+    {
+      gint64 middle_ns = get_time (&self, column + 0.5);
+      guint64 first = next;
+      TlPoint sample;
+      TlDigest missed;
+
+      next = find_later_row (samples, next, middle_ns);
+      sample = next > 0 ? tl_series_get (samples, next - 1) : (TlPoint){ .time_ns = TL_TIME_MIN };
+      if (sample.time_ns + sample.value > middle_ns)
+        {
+          cells[column] = (TlCell){ .context = sample.context, .cover = 1 };
+          continue;
+        }
+
+      missed = first < next ? tl_series_digest (samples, first, next) : (TlDigest){ 0 };
+      if (missed.max > 0)
+        cells[column] =
+            (TlCell){ .context = missed.context,
+                      .cover = (float) MIN ((double) missed.sum * self.columns_per_ns, 1) };
+    }
+}
+
 void
 tl_raster_counter (const TlSeries *counter, const TlAxis *axis, TlExtent *extents, guint n_columns)
 {

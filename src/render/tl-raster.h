@@ -42,6 +42,13 @@ void tl_raster_lanes (const TlSeries *lanes,
 /* Each column shows its heaviest allocation, or the last one if that was recent. */
 void tl_raster_births (const TlSeries *births, const TlAxis *axis, TlCell *cells, guint n_columns);
 
+/* Each column shows the sample at its middle, which favours none; where the track is idle then, its
+ * longest sample, faintly. */
+void tl_raster_samples (const TlSeries *samples,
+                        const TlAxis *axis,
+                        TlCell *cells,
+                        guint n_columns);
+
 /* The values that a counter has during each column. */
 void tl_raster_counter (const TlSeries *counter,
                         const TlAxis *axis,

@@ -1,8 +1,9 @@
-/* Rows of boxes: nested spans, and the call paths of allocations. */
+/* Rows of boxes: nested spans, and the call paths of allocations and samples. */
 
 #include "tl-timeline-private.h"
 
 #include "tl-raster.h"
+#include "tl-samples.h"
 
 #define NARROWEST_LABELLED 40
 #define NARROWEST_SEPARATED 4
@@ -143,9 +144,10 @@ paint_stacks (Strips *self, const TlAxis *axis, const TlRow *row)
   guint n_visible = self->end_strip - self->first_strip;
   g_autofree guint32 *ancestors = g_new (guint32, (gsize) n_visible * self->n_columns);
 
-  tl_raster_births (row->series, axis, self->cells, self->n_columns);
+  (row->series->kind == TL_SERIES_BIRTHS ? tl_raster_births : tl_raster_samples) (
+      row->series, axis, self->cells, self->n_columns);
 
-  /* One jump to the deepest visible level, and from there parent by parent. */
+  /* One jump to the deepest visible level, and from there level by level. */
   for (guint i = 0; i < self->n_columns; i++)
     {
       guint32 innermost = self->cells[i].context;
@@ -162,7 +164,7 @@ paint_stacks (Strips *self, const TlAxis *axis, const TlRow *row)
                       : reaches                                             ? context
                                                                             : TL_NONE;
           if (reaches)
-            context = contexts[context].parent;
+            context = tl_context_get_ancestor (contexts, context, strip);
         }
     }
 
@@ -174,6 +176,27 @@ paint_stacks (Strips *self, const TlAxis *axis, const TlRow *row)
       join_boxes (self);
       paint_cells (self, strip);
     }
+}
+
+static void
+paint_one_depth (Strips *self, const TlAxis *axis, const TlRow *row)
+{
+  guint32 innermost = TL_NONE, shown = TL_NONE;
+
+  tl_raster_samples (row->series, axis, self->cells, self->n_columns);
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      if (self->cells[i].context != innermost)
+        {
+          innermost = self->cells[i].context;
+          shown = innermost != TL_NONE ? tl_samples_get_frame (self->trace, innermost, row->depth)
+                                       : TL_NONE;
+        }
+      self->cells[i].context = shown;
+    }
+
+  join_boxes (self);
+  paint_cells (self, 0);
 }
 
 void
@@ -193,8 +216,10 @@ tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *ro
   if (self.first_strip >= self.end_strip)
     return;
 
-  if (row->series->kind != TL_SERIES_BIRTHS)
-    paint_lanes (&self, &scene->axis, row);
-  else
+  if (row->series->kind == TL_SERIES_SAMPLES && row->n_strips == 1)
+    paint_one_depth (&self, &scene->axis, row);
+  else if (row->series->kind == TL_SERIES_SAMPLES || row->series->kind == TL_SERIES_BIRTHS)
     paint_stacks (&self, &scene->axis, row);
+  else
+    paint_lanes (&self, &scene->axis, row);
 }

@@ -3,6 +3,7 @@
 #include "tl-timeline-private.h"
 
 #include "tl-raster.h"
+#include "tl-samples.h"
 #include "tl-units.h"
 
 #include <glib/gi18n-lib.h>
@@ -242,6 +243,39 @@ hit_birth (const Probe *self, guint strip)
               tl_trace_get_context_function (trace, innermost)->label);
 }
 
+static void
+hit_sample (const Probe *self, guint strip, TlHit *hit)
+{
+  TlTrace *trace = self->scene->trace;
+  const TlRow *row = self->row;
+  guint32 depth = row->n_strips == 1           ? row->depth
+                  : strip + 1 == row->n_strips ? G_MAXUINT32
+                                               : strip + 1;
+  g_autofree char *stack = NULL;
+  TlPoint sample;
+
+  if (!find_span (row->series, self->time_ns, self->reach_ns, &sample))
+    return;
+
+  /* Beside a short operation on a GPU, the nearest point is the idleness that follows it. */
+  if (sample.value == 0
+      && !(find_span (row->series, sample.time_ns - 1, 0, &sample) && sample.value > 0
+           && self->time_ns - (sample.time_ns + sample.value) <= self->reach_ns)
+      && !(find_span (row->series, self->time_ns + self->reach_ns, 0, &sample) && sample.value > 0))
+    return;
+  if (tl_trace_get_contexts (trace)[sample.context].depth <= strip)
+    return;
+
+  hit->kind = TL_HIT_SAMPLE;
+  hit->focus = tl_focus_make (row->series, sample);
+  hit->focus.lane = depth;
+  hit->focus.context = tl_samples_get_frame (trace, sample.context, depth);
+  stack = tl_samples_describe_stack (trace, sample.context, hit->focus.context);
+  describe_context (self, hit->focus.context);
+  add_line (self, _ ("Sampled at %s, with this stack:"), format_time (self, sample.time_ns).text);
+  add_line (self, "%s", stack);
+}
+
 static gboolean
 read_curve (const TlSeries *series, gint64 time_ns, double *value)
 {
@@ -333,7 +367,9 @@ hit_row (const Probe *self, int y_in_row, TlHit *hit)
   guint strip = (guint) CLAMP ((y_in_row - TL_ROW_PADDING) / TL_STRIP_HEIGHT, 0,
                                (int) MAX (row->n_strips, 1) - 1);
 
-  if (row->n_strips > 0 && row->series->kind != TL_SERIES_BIRTHS)
+  if (row->n_strips > 0 && row->series->kind == TL_SERIES_SAMPLES)
+    hit_sample (self, strip, hit);
+  else if (row->n_strips > 0 && row->series->kind != TL_SERIES_BIRTHS)
     hit_span (self, strip, hit);
   else if (row->n_strips > 0)
     hit_birth (self, strip);

@@ -12,6 +12,7 @@
 #define STRIPS_AT_FIRST 24
 #define FEWEST_STRIPS 6
 #define PACKED_STRIPS 4
+#define SAMPLE_STRIPS 20
 #define MOST_TRACKS_UNFOLDED 16
 
 /* Heights are ints, and rows are few at this depth. */
@@ -35,6 +36,7 @@ struct _TlTimelineLayout
   guint n_threads;
   gboolean has_groups;
   guint partial_strips;
+  guint32 depth;
 
   GPtrArray *curves;
   GArray *counters;
@@ -92,11 +94,16 @@ add_row (TlTimelineLayout *self, TlRow *row)
 static void
 add_strips (TlTimelineLayout *self, TlRow *row, const TlSeries *series, guint n_levels)
 {
-  gboolean is_open_at_first = self->n_threads <= MOST_TRACKS_UNFOLDED || row->has_overlaps;
+  gboolean is_sampled = row->kind == TL_ROW_SAMPLES;
+  gboolean is_open_at_first = is_sampled
+                                  ? self->n_threads == 1
+                                  : self->n_threads <= MOST_TRACKS_UNFOLDED || row->has_overlaps;
+  guint partial_strips = is_sampled ? SAMPLE_STRIPS : self->partial_strips;
 
   row->series = series;
   row->n_levels = n_levels;
-  row->can_open_partly = n_levels > self->partial_strips;
+  row->can_open_partly = n_levels > partial_strips;
+  row->depth = self->depth;
   if (n_levels > 1)
     row->fold = get_fold (self, row,
                           !is_open_at_first      ? TL_FOLD_CLOSED
@@ -106,7 +113,7 @@ add_strips (TlTimelineLayout *self, TlRow *row, const TlSeries *series, guint n_
   if (row->fold == TL_FOLD_OPEN && self->height < MOST_HEIGHT)
     row->n_strips = MIN (n_levels, MOST_STRIPS);
   else
-    row->n_strips = row->fold == TL_FOLD_PARTLY_OPEN ? self->partial_strips : 1;
+    row->n_strips = row->fold == TL_FOLD_PARTLY_OPEN ? partial_strips : 1;
 
   row->height = (int) row->n_strips * TL_STRIP_HEIGHT + 2 * TL_ROW_PADDING;
   add_row (self, row);
@@ -137,7 +144,18 @@ add_thread (TlTimelineLayout *self, guint32 track, guint32 shown, guint indent)
 {
   gsize n_lanes;
   const TlSeries *lanes = tl_trace_get_lanes (self->trace, track, &n_lanes);
+  const TlSeries *samples =
+      n_lanes == 0 ? tl_trace_find_series (self->trace, TL_SERIES_SAMPLES, track, 0) : NULL;
   TlRow row;
+
+  if (samples != NULL)
+    {
+      row = make_row (TL_ROW_SAMPLES, track, tl_trace_get_track (self->trace, shown)->name, indent,
+                      shown);
+      self->row_of_track[track] = self->rows->len;
+      add_strips (self, &row, samples, MAX (tl_trace_get_max_depth (self->trace), 1));
+      return;
+    }
 
   if (n_lanes == 0 && self->n_threads == 1 && !self->has_groups)
     {
@@ -157,7 +175,9 @@ add_thread (TlTimelineLayout *self, guint32 track, guint32 shown, guint indent)
     }
   else
     {
-      row.fold = self->has_groups ? TL_FOLD_FIXED : get_fold (self, &row, TL_FOLD_OPEN);
+      if (!self->has_groups
+          && tl_trace_find_series (self->trace, TL_SERIES_BIRTHS, track, 0) != NULL)
+        row.fold = get_fold (self, &row, TL_FOLD_OPEN);
       add_row (self, &row);
     }
 
@@ -209,6 +229,10 @@ add_track (TlTimelineLayout *self, guint32 id, guint indent)
       gsize n_lanes;
 
       row.series = tl_trace_get_series (self->trace, TL_SERIES_LANE, track->first_child, &n_lanes);
+      if (n_lanes == 0)
+        row.series =
+            tl_trace_get_series (self->trace, TL_SERIES_SAMPLES, track->first_child, &n_lanes);
+      row.depth = self->depth;
       row.n_levels = (guint) n_lanes;
       row.n_strips = n_lanes > 0;
     }
@@ -433,6 +457,13 @@ tl_timeline_layout_set_tracks (TlTimelineLayout *self, GBytes *tracks)
   rebuild (self);
 }
 
+void
+tl_timeline_layout_set_depth (TlTimelineLayout *self, guint32 depth)
+{
+  self->depth = depth;
+  rebuild (self);
+}
+
 int
 tl_timeline_layout_get_height (const TlTimelineLayout *self)
 {
@@ -492,7 +523,8 @@ tl_timeline_layout_reveal (TlTimelineLayout *self, guint32 track, guint32 lane)
   while ((row = tl_timeline_layout_get_track_row (self, track)) != NULL)
     {
       gboolean is_hidden = self->row_of_track[track] == TL_NONE
-                           || (row->n_levels > row->n_strips && lane + 1 >= row->n_strips);
+                           || (row->n_levels > row->n_strips && lane + 1 >= row->n_strips
+                               && row->kind != TL_ROW_SAMPLES);
 
       if (!is_hidden
           || !tl_timeline_layout_unfold (self,

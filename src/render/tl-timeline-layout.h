@@ -13,8 +13,9 @@ typedef enum
 {
   TL_ROW_HEADING,
   TL_ROW_SPANS,
-  TL_ROW_SITES,  /* the innermost function of each allocation */
-  TL_ROW_STACKS, /* their whole call paths */
+  TL_ROW_SITES,   /* the innermost function of each allocation */
+  TL_ROW_STACKS,  /* their whole call paths */
+  TL_ROW_SAMPLES, /* one frame of each sampled stack, or when unfolded all of them */
   TL_ROW_LIVE_HEAP,
   TL_ROW_ALLOCATION_RATE,
   TL_ROW_COUNTER,
@@ -42,7 +43,8 @@ typedef struct
   /* Strips: the last stands for all levels from its own on. */
   guint n_strips;
   guint n_levels;
-  const TlSeries *series; /* n_levels lanes, or the births */
+  const TlSeries *series; /* n_levels lanes, or the births or samples */
+  guint32 depth;          /* of the frame that a single strip of samples shows; see tl-samples.h */
 
   gboolean has_overlaps; /* lanes are packed, not nested */
 
@@ -64,6 +66,9 @@ void tl_timeline_layout_free (TlTimelineLayout *self);
 
 /* Leaves out the tracks whose flag is not set; NULL shows all. */
 void tl_timeline_layout_set_tracks (TlTimelineLayout *self, GBytes *tracks);
+
+/* The depth that folded rows of samples show. It is TL_DEPTH_AUTO at first. */
+void tl_timeline_layout_set_depth (TlTimelineLayout *self, guint32 depth);
 
 int tl_timeline_layout_get_height (const TlTimelineLayout *self);
 guint tl_timeline_layout_get_n_rows (const TlTimelineLayout *self);

@@ -68,7 +68,11 @@ paint_focused_item (TlCanvas *canvas, const TlTimelineScene *scene)
     return;
 
   y = tl_timeline_scene_get_y (scene, row) + TL_ROW_PADDING
-      + (int) MIN (focus->lane, row->n_strips - 1) * TL_STRIP_HEIGHT;
+      + (int) MIN (focus->innermost != TL_ROOT
+                       ? tl_trace_get_contexts (scene->trace)[focus->context].depth - 1
+                       : focus->lane,
+                   row->n_strips - 1)
+            * TL_STRIP_HEIGHT;
   tl_canvas_set_color (canvas, canvas->theme->text, 1);
   cairo_set_line_width (canvas->cr, 2);
   cairo_rectangle (canvas->cr, left, CLAMP (y, -2 * TL_STRIP_HEIGHT, canvas->height + 2),

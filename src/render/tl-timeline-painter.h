@@ -29,6 +29,7 @@ typedef enum
   TL_HIT_MORE_LEVELS,
   TL_HIT_HEADER,
   TL_HIT_SPAN,
+  TL_HIT_SAMPLE,
   TL_HIT_OTHER, /* a message, an allocation or a point of a curve */
 } TlHitKind;
 
@@ -36,7 +37,8 @@ typedef struct
 {
   TlHitKind kind;
   guint row;
-  TlFocus focus;     /* of a span, a wait or a box */
+  TlFocus focus; /* of a span, a wait or a box; of a sample, its track, its start, and the depth as
+                    lane */
   char *description; /* lines of plain text, or NULL */
 } TlHit;
 

@@ -20,9 +20,9 @@ add_frame (TlBuilder *builder, char letter, guint32 line)
   TlSymbols *symbols = tl_builder_get_symbols (builder);
 
   return tl_symbols_add_frame (
-      symbols, &(TlFrame){ tl_symbols_add_function (
+      symbols, &(TlFrame){ .function = tl_symbols_add_function (
                                symbols, &(TlFunction){ .name = (char[]){ letter, '\0' } }),
-                           line, TL_EDGE_CALLED });
+                           .line = line });
 }
 
 static TlBuilder *

@@ -208,8 +208,10 @@ static guint32
 find_child (const TlCallPaths *paths, guint32 parent, const char *label)
 {
   for (guint32 path = parent + 1; path < paths->paths[parent].end; path = paths->paths[path].end)
-    if (g_str_equal (tl_trace_get_function (paths->trace, paths->paths[path].function)->label,
-                     label))
+    if (g_str_equal (
+            tl_trace_get_function (paths->trace, tl_call_paths_get_frame (paths, path)->function)
+                ->label,
+            label))
       return path;
   return TL_NONE;
 }

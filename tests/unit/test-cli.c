@@ -140,7 +140,8 @@ test_tree (void)
                  "{\"view\": \"top-down\",\n \"metrics\": [\n  {\"name\": \"bytes sent\", "
                  "\"unit\": \"bytes\", \"total\": 16}],\n \"rows\": [\n"
                  "  {\"depth\": 1, \"function\": \"main\", \"file\": \"\", \"line\": 0, "
-                 "\"inlined\": false, \"truncated\": true, "
+                 "\"inlined\": false, \"truncated\": true, \"kind\": \"function\", \"call_line\": "
+                 "0, \"mark\": \"\", "
                  "\"inclusive\": {\"bytes sent\": 16}, \"exclusive\": {\"bytes sent\": 16}}]}\n");
   assert_prints ("tree @", trace, "60.0 µs  30.0%    60.0 µs  30.0%    f  /src/a.c:7\n");
 }

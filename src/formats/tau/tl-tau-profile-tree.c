@@ -404,9 +404,11 @@ add_repeat (Tree *self,
       g_autofree char *full_title = g_strdup_printf ("%s (%s)", self->metric, title);
 
       *writer = tl_builder_add_values (self->builder, self->track,
-                                       &(TlMetric){ full_name, full_title,
-                                                    tl_tau_get_metric_unit (self->metric),
-                                                    TL_METRIC_STORED, TL_METRIC_AUXILIARY });
+                                       &(TlMetric){ .name = full_name,
+                                                    .title = full_title,
+                                                    .unit = tl_tau_get_metric_unit (self->metric),
+                                                    .source = TL_METRIC_STORED,
+                                                    .flags = TL_METRIC_AUXILIARY });
     }
 
   tl_values_append (*writer, context, value, 0);
@@ -479,15 +481,18 @@ tl_tau_profile_add_tree (const TlTauProfile *profile,
                 .flat = flat,
                 .links = links };
 
-  self.values = tl_builder_add_values (builder, track,
-                                       &(TlMetric){ profile->metric, NULL,
-                                                    tl_tau_get_metric_unit (profile->metric),
-                                                    TL_METRIC_STORED, 0 });
+  self.values =
+      tl_builder_add_values (builder, track,
+                             &(TlMetric){ .name = profile->metric,
+                                          .unit = tl_tau_get_metric_unit (profile->metric),
+                                          .source = TL_METRIC_STORED });
   if (with_calls)
     self.calls =
         tl_builder_add_values (builder, track,
-                               &(TlMetric){ "calls", _ ("Calls"), TL_UNIT_NONE, TL_METRIC_STORED,
-                                            TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY });
+                               &(TlMetric){ .name = "calls",
+                                            .title = _ ("Calls"),
+                                            .source = TL_METRIC_STORED,
+                                            .flags = TL_METRIC_AUXILIARY | TL_METRIC_SELF_ONLY });
 
   add_paths (&self, profile, TRUE);
   add_paths (&self, profile, FALSE);

@@ -102,8 +102,11 @@ add_message (TlTauThread *self, const Step *step)
 
   if (self->bytes_sent == NULL)
     {
-      TlMetric metric = { "bytes sent", _ ("Bytes Sent"), TL_UNIT_BYTES, TL_METRIC_CHARGED,
-                          TL_METRIC_AUXILIARY };
+      TlMetric metric = { .name = "bytes sent",
+                          .title = _ ("Bytes Sent"),
+                          .unit = TL_UNIT_BYTES,
+                          .source = TL_METRIC_CHARGED,
+                          .flags = TL_METRIC_AUXILIARY };
 
       self->bytes_sent = tl_builder_add_charges (self->file->builder, self->track, &metric);
     }
@@ -190,9 +193,10 @@ add_metric (TlTauThread *self, const Step *step)
     {
       const char *name = step->definition->name;
 
-      event->charges = tl_builder_add_charges (
-          self->file->builder, self->track,
-          &(TlMetric){ name, NULL, tl_tau_get_metric_unit (name), TL_METRIC_ACCRUED, 0 });
+      event->charges = tl_builder_add_charges (self->file->builder, self->track,
+                                               &(TlMetric){ .name = name,
+                                                            .unit = tl_tau_get_metric_unit (name),
+                                                            .source = TL_METRIC_ACCRUED });
     }
   else if (self->context_before != TL_ROOT)
     {

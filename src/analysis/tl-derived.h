@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tl-formula.h"
+
+/* The compiled formulas of a trace's derived metrics, in an order in which each follows those that
+ * it uses. Immutable. */
+typedef struct _TlDerived TlDerived;
+
+TlDerived *tl_derived_new (TlTrace *trace);
+void tl_derived_free (TlDerived *self);
+
+/* A sentence for each formula that cannot be worked out, ending with NULL. Its values are NaN. */
+const char *const *tl_derived_get_problems (const TlDerived *self);
+
+/* Works out the derived ones among a row's costs, which are by metric. */
+void tl_derived_fill (const TlDerived *self, TlCost *costs);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlDerived, tl_derived_free)

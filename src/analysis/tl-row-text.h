@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tl-call-tree.h"
+
+/* The words of one row of a call tree, for the window and the command line alike. */
+
+/* The function's label, or for a loop or line its place, as in "loop at heat.c:12". */
+char *tl_row_dup_label (TlTrace *trace, const TlTreeNode *node);
+
+/* What sets it apart from other rows of its function, as in "inlined at line 7"; or NULL. */
+char *tl_row_dup_note (TlTrace *trace, const TlTreeNode *node);
+
+/* Where its own code is: for a loop or line its site, and else the function's file. */
+TlSite tl_row_get_source (TlTrace *trace, const TlTreeNode *node);
+
+static inline const TlFrame *
+tl_row_get_frame (TlTrace *trace, const TlTreeNode *node)
+{
+  return &tl_symbols_get_frames (tl_trace_get_symbols (trace))[node->frame];
+}
+
+/* As in "heat.c:12", or NULL if there is no file. */
+char *tl_site_to_string (TlSite site, gboolean with_folder);
