@@ -2,6 +2,7 @@ formats_deps = [model_dep, gio_dep, zlib_dep, isal_dep, expat_dep, yaml_dep, dw_
                 demangler_dep]
 
 reader_sources = []
+subdir('hpctoolkit')
 subdir('legion')
 subdir('memtrace')
 subdir('rlog')

@@ -1,3 +1,4 @@
+#include "hpctoolkit/tl-hpctoolkit.h"
 #include "legion/tl-legion.h"
 #include "memtrace/tl-memtrace.h"
 #include "rlog/tl-rlog.h"
@@ -5,5 +6,6 @@
 
 /* Formats with a magic number go first, since the others guess. */
 const TlFormat *const tl_formats[] = {
-  &tl_memtrace_format, &tl_legion_format, &tl_rlog_format, &tl_tau_format, NULL,
+  &tl_memtrace_format,   &tl_legion_format, &tl_rlog_format,
+  &tl_hpctoolkit_format, &tl_tau_format,    NULL,
 };

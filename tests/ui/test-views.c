@@ -371,6 +371,33 @@ test_details (TlTestUi *ui, gconstpointer unused)
   g_assert_cmpstr (get_focus_name (ui), ==, "main");
 }
 
+static void
+test_samples (TlTestUi *ui, gconstpointer unused)
+{
+  int y = STRIP_Y (TL_STRIP_HEIGHT + 2 * TL_ROW_PADDING, 0) + 2;
+  TlPlot *timeline;
+  int x;
+
+  tl_test_ui_open (ui, tl_test_source ("data/samples/heat"), "loaded:hpctoolkit");
+  timeline = tl_test_ui_find (ui->window, TL_TYPE_TIMELINE);
+  x = get_x (timeline, 300000);
+  g_assert_nonnull (tl_test_ui_find_label (get_view (ui), "CPUTIME (sec)\ninclusive"));
+
+  tl_test_ui_input (ui, "key bracketright bracketright");
+  g_assert_cmphex (tl_test_ui_get_pixel (timeline, x, y - 2), ==, get_color ("main", TL_ROLE_USER));
+  tl_test_ui_input_at (ui, timeline, x, y, "sleep 0.1 mousemove_relative 1 0");
+  tl_test_ui_await (tl_test_ui_find_label (ui->window, "1  <program root>\n2  main  ◀\n3  ")
+                    != NULL);
+
+  /* What was measured has no times, so a range leaves only what follows from the samples. */
+  tl_test_ui_drag (ui, timeline, x, y, x + 100, y);
+  g_assert_null (tl_test_ui_find_label (get_view (ui), "CPUTIME (sec)\ninclusive"));
+  g_assert_nonnull (tl_test_ui_find_label (get_view (ui), "Sampled Time\ninclusive"));
+
+  tl_test_ui_input (ui, "key Home Down period");
+  g_assert_cmpstr (get_focus_name (ui), ==, "main");
+}
+
 static guint64
 count_backward (TlTestUi *ui)
 {
@@ -406,6 +433,7 @@ main (int argc, char **argv)
   tl_test_ui_add ("/views/leak", test_leak);
   tl_test_ui_add ("/views/deep", test_deep);
   tl_test_ui_add ("/views/details", test_details);
+  tl_test_ui_add ("/views/samples", test_samples);
   tl_test_ui_add ("/views/align", test_align);
   tl_test_ui_add ("/views/dark", test_dark);
   return tl_test_ui_run ();

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "tl-format.h"
+#include "tl-sort.h"
+
+/* Collects one location's samples, since a file may have them out of order. */
+typedef struct
+{
+  TlBuilder *builder;
+  TlVector entries; /* TlSortEntry: time and context */
+  gint64 last_ns;
+  gboolean is_disordered;
+  guint64 n_untimed;
+  guint64 n_unknown;
+} TlHpcSamples;
+
+/* `context` is TL_ROOT for idleness, and TL_NONE for an id that the tree lacks. */
+static inline void
+tl_hpc_samples_add (TlHpcSamples *self, guint64 time_ns, guint32 context)
+{
+  TlSortEntry *entry;
+
+  if (G_UNLIKELY (time_ns > (guint64) TL_TIME_MAX))
+    {
+      self->n_untimed++;
+      return;
+    }
+
+  entry = tl_vector_push (&self->entries, TlSortEntry);
+  if (G_LIKELY (entry != NULL))
+    *entry = (TlSortEntry){ (gint64) time_ns, context };
+  else
+    tl_builder_fail (self->builder);
+
+  self->n_unknown += context == TL_NONE;
+  self->is_disordered |= (gint64) time_ns < self->last_ns;
+  self->last_ns = (gint64) time_ns;
+}
+
+/* Writes them to a track, warns in the name of `file`, and starts again. */
+void tl_hpc_samples_write (TlHpcSamples *self, guint32 track, const char *file);
+void tl_hpc_samples_clear (TlHpcSamples *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlHpcSamples, tl_hpc_samples_clear)
