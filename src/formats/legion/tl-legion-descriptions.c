@@ -228,5 +228,5 @@ const TlLegionMeaning tl_legion_description_meanings[] = {
   { "ZeroTime", on_clock, TRUE, "zero_time" },
   { "CalibrationErr", on_clock, FALSE, "calibration_err" },
   { "RuntimeConfig", on_configuration, 0, "" },
-  { NULL },
+  { 0 },
 };

@@ -464,5 +464,5 @@ const TlLegionMeaning tl_legion_work_meanings[] = {
   { "ExternalEventInfo", on_event, NEEDS_ALL, "external fevent trigger" },
   { "MakeValidInfo", on_event, NEEDS_ALL, "result fevent triggered" },
   { "FetchMetadataInfo", on_event, NEEDS_ALL, "result fevent triggered" },
-  { NULL },
+  { 0 },
 };

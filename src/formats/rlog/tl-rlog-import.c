@@ -40,7 +40,6 @@ typedef struct
   /* Of the rank in hand. */
   const TlRlogRank *rank;
   TlLanePacker *packer;
-  TlSeriesWriter *sent;
 } Importer;
 
 static const TlFunction *
@@ -178,7 +177,7 @@ starts_post (const Importer *self, const TlRlogMerge *merge, gint64 time_ns)
 
 /* The stack still has the last spans to start before it, and so the call that it belongs to. */
 static void
-add_end (Importer *self, const TlRlogEnd *end, gboolean is_beside_post)
+add_end (Importer *self, const TlRlogEnd *end, gboolean is_beside_post, TlSeriesWriter *sent)
 {
   const Open *stack = self->stack.data;
   TlRlogAnchor anchor = { .track = self->rank->track };
@@ -198,7 +197,7 @@ add_end (Importer *self, const TlRlogEnd *end, gboolean is_beside_post)
     }
 
   if (end->is_send)
-    tl_series_writer_append (self->sent, end->time_ns, end->length, context);
+    tl_series_writer_append (sent, end->time_ns, end->length, context);
   else if (is_posted)
     anchor.flags = TL_MESSAGE_POSTED;
   tl_rlog_add_end (self->log->builder, &self->halves, self->rank, end, anchor);
@@ -225,6 +224,10 @@ sweep (Importer *self, TlRlogMerge *merge, const TlSortEntry *end_order)
 {
   const TlRlogEnd *ends = self->rank->ends.data;
   gsize n_ends = self->rank->ends.length;
+  TlMetric metric = { "elements sent", _ ("Elements Sent"), TL_UNIT_NONE, TL_METRIC_CHARGED,
+                      TL_METRIC_AUXILIARY };
+  TlSeriesWriter *sent =
+      n_ends > 0 ? tl_builder_add_charges (self->log->builder, self->rank->track, &metric) : NULL;
   gboolean is_beside_post = FALSE;
 
   self->stack.length = 0;
@@ -241,7 +244,7 @@ sweep (Importer *self, TlRlogMerge *merge, const TlSortEntry *end_order)
 
       if (!end->is_send && (j == 0 || end->time_ns != end_order[j - 1].key))
         is_beside_post = starts_post (self, merge, end->time_ns);
-      add_end (self, end, is_beside_post);
+      add_end (self, end, is_beside_post, sent);
     }
 }
 
@@ -251,15 +254,11 @@ import_rank (Importer *self, TlRlogRank *rank)
   TlBuilder *builder = self->log->builder;
   g_autoptr (TlLanePacker) packer = tl_lane_packer_new (builder, rank->track, TL_SERIES_LANE);
   g_autofree TlSortEntry *end_order = order_ends (rank);
-  TlMetric metric = { "elements sent", _ ("Elements Sent"), TL_UNIT_NONE, TL_METRIC_CHARGED,
-                      TL_METRIC_AUXILIARY };
   TlRlogMerge merge;
   gboolean succeeded;
 
   self->rank = rank;
   self->packer = packer;
-  self->sent =
-      rank->ends.length > 0 ? tl_builder_add_charges (builder, rank->track, &metric) : NULL;
   succeeded =
       end_order != NULL && tl_rlog_merge_init (&merge, rank) && sweep (self, &merge, end_order);
 
