@@ -14,6 +14,9 @@ _traceloom_cli() {
     words='top-down bottom-up'
   elif [ "$option" = --view ] && [ "$command" = render ]; then
     words='timeline heatmap'
+  elif [ "$option" = --symbols ]; then
+    compopt +o default -o dirnames
+    return
   elif [[ $word == -* ]]; then
     words=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z0-9-]\+\).*/\2/p')
   else

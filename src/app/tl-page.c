@@ -3,10 +3,13 @@
 #include "tl-alignment.h"
 #include "tl-load-options.h"
 #include "tl-loader.h"
+#include "tl-portal.h"
+#include "tl-recent.h"
 #include "tl-trace-view.h"
 #include "tl-units.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #define PROGRESS_INTERVAL_MS 50
 #define MOST_ERRORS_SHOWN 8
@@ -19,13 +22,16 @@ struct _TlPage
   GtkLabel *loading_title;
   GtkProgressBar *progress_bar;
   GtkLabel *failure;
+  GtkWidget *folder_button;
   GtkListBox *choices;
 
   GCancellable *cancellable;
   guint n_paths;
-  GPtrArray *inputs; /* to choose from */
+  gboolean has_lone_file; /* see tl_portal_is_lone_file() */
+  GPtrArray *inputs;      /* to choose from */
   TlInput *input;
-  char *nodes; /* those that `trace` has, as typed */
+  GStatBuf first_file; /* of `input`, when it was read */
+  char *nodes;         /* those that `trace` has, as typed */
   char *asked_nodes;
   TlTrace *trace; /* with its clocks as recorded */
   TlProgress *progress;
@@ -42,6 +48,8 @@ enum
   CHANGED,
   CANCELLED,
   SPAWNED,
+  FIND_OPEN,
+  SUPERSEDED,
   N_SIGNALS
 };
 
@@ -69,6 +77,16 @@ fail (TlPage *self, const char *message)
 {
   gtk_label_set_text (self->failure, message);
   show (self, "failed", "failed");
+}
+
+/* A sandbox shows the whole of a folder that the user chooses. */
+static void
+offer_folder (TlPage *self, const GError *error)
+{
+  gtk_widget_set_visible (
+      self->folder_button,
+      self->has_lone_file || g_error_matches (error, TL_ERROR, TL_ERROR_INCOMPLETE)
+          || (g_error_matches (error, TL_ERROR, TL_ERROR_UNREADABLE) && tl_portal_is_sandboxed ()));
 }
 
 static gboolean
@@ -136,6 +154,19 @@ tell (TlPage *self, const char *text)
                                adw_toast_new (markup));
 }
 
+static void
+note_first_load (TlPage *self)
+{
+  tl_recent_add (self->input->path, g_ptr_array_index (self->input->files, 0));
+
+  if (self->has_lone_file && tl_input_has_nodes (self->input))
+    adw_toast_overlay_add_toast (
+        ADW_TOAST_OVERLAY (adw_bin_get_child (ADW_BIN (self))),
+        g_object_new (ADW_TYPE_TOAST, "title", _ ("Any other files of this trace cannot be seen"),
+                      "button-label", _ ("Choose the Trace’s _Folder…"), "action-name",
+                      "window.choose-folder", "timeout", 0, NULL));
+}
+
 /* The page holds no reference to itself while it waits: closing it cancels, and a cancelled task
  * always reports so, before `user_data` is touched. */
 static void
@@ -151,6 +182,8 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
   g_clear_handle_id (&self->progress_timer, g_source_remove);
   if (trace != NULL)
     {
+      if (self->trace == NULL)
+        note_first_load (self);
       g_set_object (&self->trace, trace);
       take_text (&self->nodes, g_strdup (self->asked_nodes != NULL ? self->asked_nodes : ""));
       show_trace (self, trace);
@@ -162,6 +195,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
     }
   else
     {
+      offer_folder (self, error);
       fail (self, error->message);
     }
 }
@@ -201,6 +235,15 @@ describe_input (const TlInput *input)
   return g_strdup_printf ("%s · %s", tl_input_get_format_title (input), path);
 }
 
+/* All zeros if the file is gone. */
+static GStatBuf
+stat_first_file (const TlInput *input)
+{
+  GStatBuf facts;
+
+  return g_stat (g_ptr_array_index (input->files, 0), &facts) == 0 ? facts : (GStatBuf){ 0 };
+}
+
 static void
 load (TlPage *self, TlInput *input)
 {
@@ -209,7 +252,10 @@ load (TlPage *self, TlInput *input)
   gtk_label_set_text (self->loading_title, self->title);
 
   if (self->input == NULL)
-    self->input = tl_input_ref (input);
+    {
+      self->input = tl_input_ref (input);
+      self->first_file = stat_first_file (input);
+    }
 
   g_clear_pointer (&self->progress, tl_progress_unref);
   self->progress = tl_progress_new ();
@@ -285,10 +331,43 @@ choose_symbols (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+spawn (TlPage *self, TlPage *other)
+{
+  g_autoptr (TlPage) owned = g_object_ref_sink (other);
+
+  g_signal_emit (self, signals[SPAWNED], 0, owned);
+}
+
+/* Loads the traces that no tab has yet, the first of them here. This may close the page. */
+static void
+load_new (TlPage *self, TlInput **inputs, guint n_inputs)
+{
+  TlPage *open = NULL;
+
+  for (guint i = 0; i < n_inputs; i++)
+    {
+      TlPage *page;
+
+      g_signal_emit (self, signals[FIND_OPEN], 0, inputs[i], &open);
+      if (open != NULL)
+        continue;
+
+      page = self->input == NULL ? self : g_object_new (TL_TYPE_PAGE, NULL);
+      page->has_lone_file = self->has_lone_file;
+      load (page, inputs[i]);
+      if (page != self)
+        spawn (self, page);
+    }
+
+  if (self->input == NULL)
+    g_signal_emit (self, signals[SUPERSEDED], 0, open);
+}
+
+static void
 on_choice_activated (TlPage *self, GtkListBoxRow *row)
 {
   if (self->progress == NULL)
-    load (self, g_ptr_array_index (self->inputs, gtk_list_box_row_get_index (row)));
+    load_new (self, (TlInput **) self->inputs->pdata + gtk_list_box_row_get_index (row), 1);
 }
 
 static void
@@ -335,14 +414,6 @@ join_errors (const GPtrArray *errors)
 }
 
 static void
-spawn (TlPage *self, TlPage *other)
-{
-  g_autoptr (TlPage) owned = g_object_ref_sink (other);
-
-  g_signal_emit (self, signals[SPAWNED], 0, owned);
-}
-
-static void
 on_located (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (TlFound) found = tl_locate_finish (result);
@@ -354,6 +425,7 @@ on_located (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (found->inputs->len == 0)
     {
+      offer_folder (self, g_ptr_array_index (found->errors, 0));
       fail (self, errors);
       return;
     }
@@ -369,14 +441,7 @@ on_located (GObject *source, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  load (self, g_ptr_array_index (found->inputs, 0));
-  for (guint i = 1; i < found->inputs->len; i++)
-    {
-      TlPage *other = g_object_new (TL_TYPE_PAGE, NULL);
-
-      load (other, g_ptr_array_index (found->inputs, i));
-      spawn (self, other);
-    }
+  load_new (self, (TlInput **) found->inputs->pdata, found->inputs->len);
 }
 
 static void
@@ -438,6 +503,10 @@ tl_page_class_init (TlPageClass *klass)
                                      NULL, G_TYPE_NONE, 0);
   signals[SPAWNED] = g_signal_new ("spawned", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, TL_TYPE_PAGE);
+  signals[FIND_OPEN] = g_signal_new ("find-open", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                     NULL, G_TYPE_POINTER, 1, G_TYPE_POINTER);
+  signals[SUPERSEDED] = g_signal_new ("superseded", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                      NULL, G_TYPE_NONE, 1, TL_TYPE_PAGE);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-page.ui");
@@ -445,6 +514,7 @@ tl_page_class_init (TlPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlPage, loading_title);
   gtk_widget_class_bind_template_child (widget_class, TlPage, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, TlPage, failure);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, folder_button);
   gtk_widget_class_bind_template_child (widget_class, TlPage, choices);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_activated);
   gtk_widget_class_install_action (widget_class, "page.cancel", NULL, cancel);
@@ -471,6 +541,9 @@ tl_page_new (const char *const *paths)
   TlPage *self = g_object_new (TL_TYPE_PAGE, NULL);
 
   self->n_paths = g_strv_length ((char **) paths);
+  for (guint i = 0; i < self->n_paths; i++)
+    self->has_lone_file |= tl_portal_is_lone_file (paths[i]);
+
   take_text (&self->title, g_filename_display_basename (paths[0]));
   gtk_label_set_text (self->loading_title, self->title);
   tl_locate_async (paths, self->cancellable, on_located, self);
@@ -492,6 +565,21 @@ tl_page_close (TlPage *self)
   stop (self);
   remove_view (self);
   g_clear_object (&self->trace);
+}
+
+gboolean
+tl_page_has_input (TlPage *self, const TlInput *input)
+{
+  GStatBuf now;
+
+  if (self->input == NULL || g_str_equal (self->status, "failed")
+      || !tl_input_equal (self->input, input) || self->input->files->len != input->files->len)
+    return FALSE;
+
+  now = stat_first_file (self->input);
+  return now.st_size == self->first_file.st_size
+         && now.st_mtim.tv_sec == self->first_file.st_mtim.tv_sec
+         && now.st_mtim.tv_nsec == self->first_file.st_mtim.tv_nsec;
 }
 
 const char *

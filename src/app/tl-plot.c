@@ -51,8 +51,7 @@ on_leave (TlPlot *self)
 static void
 on_focus_leave (TlPlot *self)
 {
-  if (TL_PLOT_GET_CLASS (self)->title != NULL)
-    tl_plot_announce (self, _ (TL_PLOT_GET_CLASS (self)->title));
+  tl_plot_announce (self, _ (TL_PLOT_GET_CLASS (self)->title));
 }
 
 static gboolean

@@ -19,6 +19,12 @@ get_document (const char *path)
   return NULL;
 }
 
+gboolean
+tl_portal_is_sandboxed (void)
+{
+  return g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS);
+}
+
 char *
 tl_portal_resolve (const char *path)
 {

@@ -3,6 +3,9 @@
 #include "tl-query.h"
 #include "tl-samples.h"
 #include "tl-timeline-painter.h"
+#include "tl-timeline-speech.h"
+
+#include <glib/gi18n.h>
 
 struct _TlTimeline
 {
@@ -131,14 +134,15 @@ static void
 focus_row (TlTimeline *self, int row)
 {
   const TlRow *focused;
+  g_autofree char *speech = NULL;
 
   self->focused_row =
       (guint) CLAMP (row, 0, (int) tl_timeline_layout_get_n_rows (self->layout) - 1);
   self->is_walking = TRUE;
   focused = tl_timeline_layout_get_row (self->layout, self->focused_row);
   gtk_adjustment_clamp_page (get_scroll (self), focused->y, focused->y + focused->height);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  focused->title, -1);
+  speech = tl_speak_row (focused, tl_document_get_filter (get_document (self)), self->waiting);
+  tl_plot_announce (TL_PLOT (self), speech);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -169,6 +173,7 @@ step_to_item (TlTimeline *self, gboolean forward)
   const TlFocus *current = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
   TlAxis axis = tl_plot_get_axis (TL_PLOT (self));
   TlTrace *trace = tl_document_get_trace (get_document (self));
+  g_autofree char *speech = NULL;
   TlFocus focus;
 
   if (row->n_strips == 0 || row->series->kind == TL_SERIES_BIRTHS)
@@ -183,9 +188,17 @@ step_to_item (TlTimeline *self, gboolean forward)
                        .lane = TL_NONE };
 
   if (row->series->kind == TL_SERIES_SAMPLES
-          ? tl_samples_step (trace, row->series, row->depth, forward, &focus)
-          : tl_focus_step (&focus, trace, forward))
-    tl_document_reveal (get_document (self), &focus, FALSE);
+          ? !tl_samples_step (trace, row->series, row->depth, forward, &focus)
+          : !tl_focus_step (&focus, trace, forward))
+    {
+      tl_plot_announce (TL_PLOT (self), forward ? _ ("No later item in this row")
+                                                : _ ("No earlier item in this row"));
+      return;
+    }
+
+  tl_document_reveal (get_document (self), &focus, FALSE);
+  speech = tl_speak_item (trace, &focus);
+  tl_plot_announce (TL_PLOT (self), speech);
 }
 
 static void
@@ -403,6 +416,7 @@ tl_timeline_class_init (TlTimelineClass *klass)
   object_class->set_property = tl_timeline_set_property;
   object_class->finalize = tl_timeline_finalize;
   GTK_WIDGET_CLASS (klass)->size_allocate = tl_timeline_size_allocate;
+  plot_class->title = N_ ("Timeline");
   plot_class->start = tl_timeline_start;
   plot_class->paint = tl_timeline_paint_plot;
   plot_class->describe = tl_timeline_describe;
@@ -421,6 +435,9 @@ tl_timeline_init (TlTimeline *self)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
 
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      _ ("Up and Down go from row to row, and comma and full stop from item to item"), -1);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

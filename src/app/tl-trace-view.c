@@ -3,6 +3,7 @@
 #include "tl-details-pane.h"
 #include "tl-heatmap-view.h"
 #include "tl-info-window.h"
+#include "tl-pane-share.h"
 #include "tl-samples.h"
 #include "tl-selection-bar.h"
 #include "tl-timeline.h"
@@ -32,6 +33,7 @@ struct _TlTraceView
   GtkSpinButton *depth;
   TlSelectionBar *selection_bar;
 
+  GtkPaned *panes;
   GtkPaned *plots;
   GtkToggleButton *timeline_button;
   GtkToggleButton *heatmap_button;
@@ -308,6 +310,7 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, depth);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, selection_bar);
 
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, panes);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, plots);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline_button);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap_button);
@@ -346,6 +349,8 @@ static void
 tl_trace_view_init (TlTraceView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tl_pane_share_bind (self->panes, "call-tree-share");
+  tl_pane_share_bind (self->plots, "heatmap-share");
 }
 
 TlTraceView *

@@ -21,6 +21,7 @@ struct _TlWindow
   GtkStack *stack;
   AdwTabView *tabs;
   GtkFileChooserNative *chooser;
+  TlPage *replaced; /* the tab that closes if the chooser gives a folder */
 };
 
 G_DEFINE_FINAL_TYPE (TlWindow, tl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -61,9 +62,31 @@ on_page_changed (TlWindow *self, TlPage *page)
 }
 
 static void
-on_page_cancelled (TlWindow *self, TlPage *page)
+close_page (TlWindow *self, TlPage *page)
 {
   adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, GTK_WIDGET (page)));
+}
+
+static TlPage *
+find_open (TlWindow *self, const TlInput *input)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      TlPage *page = TL_PAGE (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, i)));
+
+      if (tl_page_has_input (page, input))
+        return page;
+    }
+
+  return NULL;
+}
+
+static void
+on_page_superseded (TlWindow *self, TlPage *other, TlPage *page)
+{
+  adw_tab_view_set_selected_page (self->tabs,
+                                  adw_tab_view_get_page (self->tabs, GTK_WIDGET (other)));
+  close_page (self, page);
 }
 
 /* libadwaita 1.2 leaves some of its own buttons without a name for screen readers. */
@@ -86,9 +109,11 @@ add_page (TlWindow *self, TlPage *page)
   AdwTabPage *tab = adw_tab_view_append (self->tabs, GTK_WIDGET (page));
 
   g_signal_connect_object (page, "changed", G_CALLBACK (on_page_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (page, "cancelled", G_CALLBACK (on_page_cancelled), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "cancelled", G_CALLBACK (close_page), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (page, "spawned", G_CALLBACK (add_page), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "find-open", G_CALLBACK (find_open), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "superseded", G_CALLBACK (on_page_superseded), self,
+                           G_CONNECT_SWAPPED);
   on_page_changed (self, page);
   name_buttons (self->tab_bar, GTK_TYPE_BUTTON, "tab-close-button", _ ("Close Tab"));
   return tab;
@@ -110,6 +135,8 @@ on_page_detached (TlWindow *self, AdwTabPage *tab)
 {
   g_signal_handlers_disconnect_by_data (adw_tab_page_get_child (tab), self);
   tl_page_close (TL_PAGE (adw_tab_page_get_child (tab)));
+  if (GTK_WIDGET (self->replaced) == adw_tab_page_get_child (tab))
+    self->replaced = NULL;
 }
 
 static void
@@ -140,6 +167,10 @@ on_chooser_response (TlWindow *self, int response)
   for (guint i = 0; response == GTK_RESPONSE_ACCEPT && i < g_list_model_get_n_items (chosen); i++)
     g_ptr_array_add (files, g_list_model_get_item (chosen, i));
   tl_window_open (self, (GFile **) files->pdata, files->len);
+
+  if (files->len > 0 && self->replaced != NULL)
+    close_page (self, self->replaced);
+  self->replaced = NULL;
 }
 
 static void
@@ -161,6 +192,19 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   g_signal_connect_object (self->chooser, "response", G_CALLBACK (on_chooser_response), self,
                            G_CONNECT_SWAPPED);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+static void
+choose_folder (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlWindow *self = TL_WINDOW (widget);
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
+
+  if (self->chooser != NULL || tab == NULL)
+    return;
+
+  self->replaced = TL_PAGE (adw_tab_page_get_child (tab));
+  g_action_group_activate_action (G_ACTION_GROUP (self), "open-folder", NULL);
 }
 
 static void
@@ -231,6 +275,7 @@ tl_window_class_init (TlWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_trace_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_dropped);
   gtk_widget_class_bind_template_callback (widget_class, show_failure);
+  gtk_widget_class_install_action (widget_class, "window.choose-folder", NULL, choose_folder);
 }
 
 static void

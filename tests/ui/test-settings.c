@@ -162,6 +162,68 @@ test_window_size (TlTestUi *ui, gconstpointer unused)
   tl_test_ui_await (gtk_window_is_maximized (GTK_WINDOW (ui->window)));
 }
 
+static double
+get_tree_share (TlTestUi *ui)
+{
+  GtkWidget *panes = tl_test_ui_find (ui->window, GTK_TYPE_PANED);
+
+  return 1 - (double) gtk_paned_get_position (GTK_PANED (panes)) / gtk_widget_get_height (panes);
+}
+
+static void
+test_pane_size (TlTestUi *ui, gconstpointer unused)
+{
+  GtkWidget *panes;
+
+  tl_test_ui_open (ui, tl_test_source ("data/samples/halo"), "loaded:tau");
+  g_assert_cmpfloat (get_tree_share (ui), <, 0.55);
+  g_assert_cmpfloat (g_settings_get_double (tl_get_settings (), "call-tree-share"), ==, 0);
+
+  panes = tl_test_ui_find (ui->window, GTK_TYPE_PANED);
+  gtk_paned_set_position (GTK_PANED (panes), gtk_widget_get_height (panes) * 2 / 5);
+  tl_test_ui_await (fabs (g_settings_get_double (tl_get_settings (), "call-tree-share") - 0.6)
+                    < 0.02);
+
+  tl_test_ui_reopen (ui);
+  tl_test_ui_open (ui, tl_test_source ("data/samples/ring.rlog"), "loaded:rlog");
+  tl_test_ui_await (fabs (get_tree_share (ui) - 0.6) < 0.02);
+}
+
+static void
+test_forget (TlTestUi *ui, gconstpointer unused)
+{
+  g_autoptr (GVariant) before = NULL, after = NULL;
+  GtkWindow *preferences;
+
+  tl_test_ui_open (ui, tl_test_source ("data/samples/halo"), "loaded:tau");
+  preferences = open_preferences (ui);
+  before = g_settings_get_value (tl_get_settings (), "recent-traces");
+  activate_row (preferences, "Remember Recent Traces");
+  tl_test_ui_await (!g_settings_get_boolean (tl_get_settings (), "remember-recent-traces"));
+  tl_test_ui_settle (ui);
+  after = g_settings_get_value (tl_get_settings (), "recent-traces");
+
+  g_assert_cmpuint (g_variant_n_children (before), ==, 1);
+  g_assert_cmpuint (g_variant_n_children (after), ==, 0);
+  gtk_window_destroy (preferences);
+}
+
+/* With two tabs, all three views, a selection and the details, under a desktop's panel. */
+static void
+test_small_screen (TlTestUi *ui, gconstpointer unused)
+{
+  GtkRequisition least;
+
+  tl_test_ui_open (ui, tl_test_source ("data/samples/ring.rlog"), "loaded:rlog");
+  tl_test_ui_open (ui, tl_test_source ("data/samples/heap"), "loaded:tau");
+  tl_test_ui_input (ui, "key v Home Down period");
+  tl_test_ui_await (tl_test_ui_find_label (ui->window, "Duration") != NULL);
+
+  gtk_widget_get_preferred_size (GTK_WIDGET (ui->window), &least, NULL);
+  g_assert_cmpint (least.width, <=, 1024);
+  g_assert_cmpint (least.height, <=, 600 - 32);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -170,5 +232,8 @@ main (int argc, char **argv)
   tl_test_ui_add ("/settings/look/scale", test_scale);
   g_test_add_func ("/settings/contrast", test_contrast);
   tl_test_ui_add ("/settings/window-size", test_window_size);
+  tl_test_ui_add ("/settings/pane-size", test_pane_size);
+  tl_test_ui_add ("/settings/forget", test_forget);
+  tl_test_ui_add ("/settings/small-screen", test_small_screen);
   return tl_test_ui_run ();
 }
