@@ -25,7 +25,7 @@ if appstreamcli.found()
 endif
 
 if has_desktop
-  foreach name, argument : {'installed': meson.project_build_root(), 'screen-reader': app_exe}
+  foreach name, argument : {'german': app_exe, 'installed': meson.project_build_root(), 'screen-reader': app_exe}
     test(name, with_desktop, args: [files('test-' + name), argument], kwargs: ui_test)
   endforeach
 endif
