@@ -458,6 +458,14 @@ cancel (GtkWidget *widget, const char *action, GVariant *parameter)
   g_signal_emit (widget, signals[CANCELLED], 0);
 }
 
+static gboolean
+tl_page_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *shown = gtk_stack_get_visible_child (TL_PAGE (widget)->stack);
+
+  return TL_IS_TRACE_VIEW (shown) && gtk_widget_grab_focus (shown);
+}
+
 static void
 tl_page_dispose (GObject *object)
 {
@@ -496,6 +504,7 @@ tl_page_class_init (TlPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tl_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = tl_page_finalize;
+  widget_class->grab_focus = tl_page_grab_focus;
 
   signals[CHANGED] = g_signal_new ("changed", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 0);

@@ -49,6 +49,21 @@ update (TlWindow *self)
       g_variant_new_string (page != NULL ? tl_page_get_status (page) : "empty"));
 }
 
+/* Unless the user is walking the tabs, the keys should reach the trace that is shown. */
+static void
+on_page_selected (TlWindow *self)
+{
+  AdwTabPage *tab = adw_tab_view_get_selected_page (self->tabs);
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  update (self);
+  if (tab != NULL
+      && (focus == NULL
+          || !(gtk_widget_is_ancestor (focus, self->tab_bar)
+               || gtk_widget_is_ancestor (focus, adw_tab_page_get_child (tab)))))
+    gtk_widget_grab_focus (adw_tab_page_get_child (tab));
+}
+
 static void
 on_page_changed (TlWindow *self, TlPage *page)
 {
@@ -245,7 +260,7 @@ tl_window_dispose (GObject *object)
   TlWindow *self = TL_WINDOW (object);
 
   if (self->tabs != NULL)
-    g_signal_handlers_disconnect_by_func (self->tabs, update, self);
+    g_signal_handlers_disconnect_by_func (self->tabs, on_page_selected, self);
   g_clear_object (&self->chooser);
   gtk_widget_dispose_template (GTK_WIDGET (self), TL_TYPE_WINDOW);
 
@@ -269,7 +284,7 @@ tl_window_class_init (TlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlWindow, tab_bar);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, TlWindow, tabs);
-  gtk_widget_class_bind_template_callback (widget_class, update);
+  gtk_widget_class_bind_template_callback (widget_class, on_page_selected);
   gtk_widget_class_bind_template_callback (widget_class, on_close_page);
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
   gtk_widget_class_bind_template_callback (widget_class, on_trace_chosen);

@@ -208,20 +208,33 @@ test_forget (TlTestUi *ui, gconstpointer unused)
   gtk_window_destroy (preferences);
 }
 
-/* With two tabs, all three views, a selection and the details, under a desktop's panel. */
+/* On 1024 by 600 pixels, under a desktop's panel. */
 static void
-test_small_screen (TlTestUi *ui, gconstpointer unused)
+assert_fits (TlTestUi *ui)
 {
   GtkRequisition least;
 
+  gtk_widget_get_preferred_size (GTK_WIDGET (ui->window), &least, NULL);
+  g_assert_cmpint (least.width, <=, 1024);
+  g_assert_cmpint (least.height, <=, 600 - 32);
+}
+
+/* With two tabs, all three views, a selection and the details. */
+static void
+test_small_screen (TlTestUi *ui, gconstpointer unused)
+{
   tl_test_ui_open (ui, tl_test_source ("data/samples/ring.rlog"), "loaded:rlog");
   tl_test_ui_open (ui, tl_test_source ("data/samples/heap"), "loaded:tau");
   tl_test_ui_input (ui, "key v Home Down period");
   tl_test_ui_await (tl_test_ui_find_label (ui->window, "Duration") != NULL);
 
-  gtk_widget_get_preferred_size (GTK_WIDGET (ui->window), &least, NULL);
-  g_assert_cmpint (least.width, <=, 1024);
-  g_assert_cmpint (least.height, <=, 600 - 32);
+  assert_fits (ui);
+
+  /* A long piece of advice in place of the heatmap. */
+  tl_test_ui_open (ui, tl_test_source ("data/samples/heat"), "loaded:hpctoolkit");
+  tl_test_ui_input (ui, "key ctrl+2");
+  tl_test_ui_await (tl_test_ui_find_label (ui->window, "No Allocations") != NULL);
+  assert_fits (ui);
 }
 
 int

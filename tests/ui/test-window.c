@@ -151,6 +151,7 @@ test_already_open (TlTestUi *ui, gconstpointer unused)
 
   tl_test_ui_open (ui, tl_test_source ("data/samples/halo/events.2.edf"), "loaded:tau");
   g_assert_true (tl_test_ui_get_document (ui) == first);
+  g_assert_true (TL_IS_TIMELINE (gtk_window_get_focus (GTK_WINDOW (ui->window))));
   g_assert_cmpint (adw_tab_view_get_n_pages (get_tabs (ui)), ==, 2);
 }
 
