@@ -12,23 +12,38 @@ typedef struct
 {
   const char *source;
   const char *name;
-  const char *companion; /* copied as it is, or NULL */
-  const char *companion_name;
+  const char *companions[2]; /* copied as they are, under their own names */
+  gboolean is_fragile;       /* nothing after the first fault can be read */
 } Case;
 
+#define DATABASE "tests/data/hpctoolkit-database/"
+#define HEAT_TRACE "data/samples/heat/heat-000000-001-007f0101-14581-0.hpctrace"
+
 static const Case cases[] = {
-  { "tests/data/tiny.ctf", "trace.ctf", NULL, NULL },
-  { "data/samples/halo/tautrace.0.0.0.trc", "tautrace.0.0.0.trc", "data/samples/halo/events.0.edf",
-    "events.0.edf" },
-  { "data/samples/heap/tautrace.0.0.0.trc", "tautrace.0.0.0.trc", "data/samples/heap/events.0.edf",
-    "events.0.edf" },
-  { "data/samples/heap/events.0.edf", "events.0.edf", "data/samples/heap/tautrace.0.0.0.trc",
-    "tautrace.0.0.0.trc" },
-  { "tests/data/tau-profile-sampled/profile.0.0.0", "profile.0.0.0", NULL, NULL },
-  { "tests/data/tau-profile-two-metrics/MULTI__TIME/profile.0.0.0", "profile.0.0.0", NULL, NULL },
-  { "tests/data/pipeline.rlog", "trace.rlog", NULL, NULL },
-  { "tests/data/legion-mix-24.06/prof_0.gz", "prof_0.gz", NULL, NULL },
-  { "data/samples/tasks/prof_1.gz", "prof_1.gz", NULL, NULL },
+  { "tests/data/tiny.ctf", "trace.ctf" },
+  { "data/samples/halo/tautrace.0.0.0.trc",
+    "tautrace.0.0.0.trc",
+    { "data/samples/halo/events.0.edf" } },
+  { "data/samples/heap/tautrace.0.0.0.trc",
+    "tautrace.0.0.0.trc",
+    { "data/samples/heap/events.0.edf" } },
+  { "data/samples/heap/events.0.edf", "events.0.edf", { "data/samples/heap/tautrace.0.0.0.trc" } },
+  { "tests/data/tau-profile-sampled/profile.0.0.0", "profile.0.0.0" },
+  { "tests/data/tau-profile-two-metrics/MULTI__TIME/profile.0.0.0", "profile.0.0.0" },
+  { "tests/data/pipeline.rlog", "trace.rlog" },
+  { "tests/data/legion-mix-24.06/prof_0.gz", "prof_0.gz" },
+  { "data/samples/tasks/prof_1.gz", "prof_1.gz" },
+  { "tests/data/hpctoolkit-raw/dense.hpcrun", "dense.hpcrun" },
+  { "tests/data/hpctoolkit-raw/sparse.hpcrun",
+    "sparse.hpcrun",
+    { "tests/data/hpctoolkit-raw/sparse.hpctrace" } },
+  { "tests/data/hpctoolkit-raw/sparse.hpctrace",
+    "sparse.hpctrace",
+    { "tests/data/hpctoolkit-raw/sparse.hpcrun" } },
+  { "data/samples/heat/experiment.xml", "experiment.xml", { HEAT_TRACE }, .is_fragile = TRUE },
+  { DATABASE "meta.db", "meta.db", { DATABASE "profile.db", DATABASE "trace.db" } },
+  { DATABASE "profile.db", "profile.db", { DATABASE "meta.db", DATABASE "trace.db" } },
+  { DATABASE "trace.db", "trace.db", { DATABASE "meta.db", DATABASE "profile.db" } },
 };
 
 static void
@@ -81,8 +96,9 @@ try_bytes (const Case *test,
   g_assert_true (tl_trace_is_complete (trace) || *has_warnings);
   if (labels != NULL)
     show_everything (trace, labels);
-  return summary->n_spans + (double) summary->n_blocks
+  return summary->n_spans + (double) (summary->n_blocks + summary->n_samples)
          + (summary->metrics->len > 0
+                    && tl_trace_get_metric (trace, 0)->source != TL_METRIC_SAMPLED_TIME
                 ? round (g_array_index (summary->metrics, TlMetricSummary, 0).total)
                 : 0);
 }
@@ -101,11 +117,11 @@ read_plain (const char *path)
 static void
 write_companion (const Case *test)
 {
-  if (test->companion != NULL)
+  for (guint i = 0; i < G_N_ELEMENTS (test->companions) && test->companions[i] != NULL; i++)
     {
-      g_autoptr (GBytes) companion = tl_test_read (tl_test_source (test->companion));
+      g_autoptr (GBytes) companion = tl_test_read (tl_test_source (test->companions[i]));
 
-      tl_test_write (test->companion_name, g_bytes_get_data (companion, NULL),
+      tl_test_write (strrchr (test->companions[i], '/') + 1, g_bytes_get_data (companion, NULL),
                      g_bytes_get_size (companion));
     }
 }
@@ -159,7 +175,7 @@ test_corrupt (gconstpointer data)
       n_shown += try_bytes (test, damaged, bytes->len, labels, &has_warnings) >= 0;
     }
 
-  g_assert_cmpuint (n_shown, >, n_rounds / 2);
+  g_assert_cmpuint (n_shown, >, n_rounds / (test->is_fragile ? 10 : 2));
 }
 
 int
