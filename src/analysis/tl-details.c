@@ -1,5 +1,6 @@
 #include "tl-details.h"
 
+#include "tl-samples.h"
 #include "tl-units.h"
 
 #include <glib/gi18n-lib.h>
@@ -224,6 +225,9 @@ tl_details_new (TlTrace *trace, const TlFocus *focus)
   g_autofree char *source = function->file != NULL && line > 0
                                 ? g_strdup_printf ("%s:%u", function->file, line)
                                 : g_strdup (function->file);
+  g_autofree char *stack = focus->innermost != TL_ROOT
+                               ? tl_samples_describe_stack (trace, focus->innermost, focus->context)
+                               : NULL;
   guint64 item = find_item (trace, focus, FALSE);
   guint64 wait =
       focus->wait_end_ns > focus->wait_begin_ns ? find_item (trace, focus, TRUE) : NO_ROW;
@@ -231,10 +235,12 @@ tl_details_new (TlTrace *trace, const TlFocus *focus)
   g_array_set_clear_func (details, clear_detail);
   add_text (details, _ ("Kind"), function->group);
   add_text (details, _ ("Source"), source);
+  add_text (details, _ ("Module"), function->module);
   add_text (details, _ ("Track"), track);
   add_text (details, _ ("Start"),
             tl_format_time (start_ns, duration_ns / 100, start_ns + duration_ns).text);
   add_duration (details, _ ("Duration"), duration_ns);
+  add_text (details, _ ("Sampled stack"), stack);
   add_waits (details, trace, focus);
   if (item != NO_ROW)
     add_item (details, trace, item);

@@ -27,7 +27,7 @@ formats_lib = static_library('tl-formats',
   'tl-xml.c',
   dw_dep.found() ? ['tl-dwarf.c'] : [],
   reader_sources,
-  c_args: [core_args, '-Wno-missing-field-initializers'],
+  c_args: core_args,
   dependencies: formats_deps,
 )
 

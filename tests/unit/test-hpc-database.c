@@ -208,7 +208,8 @@ test_classic_threads (void)
 
   assert_threads_add_up (merged, "cycles", NULL, 1e-5);
   assert_threads_add_up (separate, "WALLCLOCK (us)", "__advection__advu", 1e-5);
-  tl_test_assert_rows (separate, NULL, "WALLCLOCK (us)", ".__state_mod__state (inlined) 1.29");
+  tl_test_assert_rows (separate, NULL, "WALLCLOCK (us)",
+                       ".__state_mod__state (inlined) 1.45038e+06/1.45038e+06\n");
 }
 
 int

@@ -118,8 +118,8 @@ add_frame (TlLegionLog *log, const TlLegionItem *item, const char *operation)
                           .role = get_role (item->kind) };
 
   return tl_symbols_add_frame (
-      symbols, &(TlFrame){ tl_symbols_add_function (symbols, &function), 0,
-                           tl_legion_is_call (item) ? TL_EDGE_CALLED : TL_EDGE_LAUNCHED });
+      symbols, &(TlFrame){ .function = tl_symbols_add_function (symbols, &function),
+                           .edge = tl_legion_is_call (item) ? TL_EDGE_CALLED : TL_EDGE_LAUNCHED });
 }
 
 static inline gboolean

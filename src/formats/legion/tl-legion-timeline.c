@@ -152,8 +152,11 @@ charge_copy (Sweep *self, const TlLegionItem *item, guint32 context)
   if (self->copied->pdata[item->place] == NULL)
     self->copied->pdata[item->place] =
         tl_builder_add_charges (self->log->builder, track,
-                                &(TlMetric){ "bytes copied", _ ("Copied"), TL_UNIT_BYTES,
-                                             TL_METRIC_CHARGED, TL_METRIC_AUXILIARY });
+                                &(TlMetric){ .name = "bytes copied",
+                                             .title = _ ("Copied"),
+                                             .unit = TL_UNIT_BYTES,
+                                             .source = TL_METRIC_CHARGED,
+                                             .flags = TL_METRIC_AUXILIARY });
 
   tl_series_writer_append (self->copied->pdata[item->place], item->start_ns, (gint64) item->name,
                            context);

@@ -106,9 +106,10 @@ read_frame (TlMemtraceNames *names,
 
   if (frame != NULL)
     {
-      frame->frame =
-          tl_symbols_add_frame (symbols, &(TlFrame){ add_function (symbols, function, file->name),
-                                                     bits & 0xFFFFF, edge });
+      frame->frame = tl_symbols_add_frame (
+          symbols, &(TlFrame){ .function = add_function (symbols, function, file->name),
+                               .line = bits & 0xFFFFF,
+                               .edge = edge });
       frame->first_column = (bits >> 20) & 0xFF;
       frame->last_column = (bits >> 28) & 0x3FF;
     }

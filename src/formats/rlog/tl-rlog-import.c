@@ -224,8 +224,10 @@ sweep (Importer *self, TlRlogMerge *merge, const TlSortEntry *end_order)
 {
   const TlRlogEnd *ends = self->rank->ends.data;
   gsize n_ends = self->rank->ends.length;
-  TlMetric metric = { "elements sent", _ ("Elements Sent"), TL_UNIT_NONE, TL_METRIC_CHARGED,
-                      TL_METRIC_AUXILIARY };
+  TlMetric metric = { .name = "elements sent",
+                      .title = _ ("Elements Sent"),
+                      .source = TL_METRIC_CHARGED,
+                      .flags = TL_METRIC_AUXILIARY };
   TlSeriesWriter *sent =
       n_ends > 0 ? tl_builder_add_charges (self->log->builder, self->rank->track, &metric) : NULL;
   gboolean is_beside_post = FALSE;
