@@ -183,13 +183,19 @@ keep_result (GObject *source, GAsyncResult *result, gpointer slot)
   *(GAsyncResult **) slot = g_object_ref (result);
 }
 
-char *
-tl_test_ui_xdotool_output (const char *commands)
+static GSubprocess *
+start_xdotool (const char *commands, GSubprocessFlags flags)
 {
   g_autofree char *line = g_strconcat ("xdotool ", commands, NULL);
   g_auto (GStrv) arguments = g_strsplit (line, " ", -1);
-  g_autoptr (GSubprocess) xdotool =
-      g_subprocess_newv ((const char *const *) arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL);
+
+  return g_subprocess_newv ((const char *const *) arguments, flags, NULL);
+}
+
+char *
+tl_test_ui_xdotool_output (const char *commands)
+{
+  g_autoptr (GSubprocess) xdotool = start_xdotool (commands, G_SUBPROCESS_FLAGS_STDOUT_PIPE);
   g_autoptr (GAsyncResult) result = NULL;
   g_autofree char *output = NULL;
 
@@ -210,7 +216,12 @@ tl_test_ui_xdotool (const char *commands)
 void
 tl_test_ui_input (TlTestUi *self, const char *commands)
 {
-  g_assert_true (tl_test_ui_xdotool (commands));
+  g_autoptr (GSubprocess) xdotool = start_xdotool (commands, G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+
+  /* No frame may run until all the input is there. After a layout GTK asks the server where the
+   * pointer is, and if it hears that the button is up before it has the release, the click is lost.
+   */
+  g_assert_true (g_subprocess_wait_check (xdotool, NULL, NULL));
   tl_test_ui_settle (self);
 }
 
