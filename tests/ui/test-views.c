@@ -250,7 +250,8 @@ test_tree (TlTestUi *ui, gconstpointer unused)
   assert_rows (ui, "main MPI_Wait() work");
   tl_test_ui_click (ui, tl_test_ui_find_label (get_view (ui), "Time\ninclusive"));
   assert_rows (ui, "main MPI_Wait() work");
-  tl_test_ui_input (ui, "sleep 0.5 click 1");
+  tl_test_ui_input (ui, "sleep 0.5"); /* or it would be a double click */
+  tl_test_ui_input (ui, "click 1");
   assert_rows (ui, "work MPI_Wait() main");
 
   tl_test_ui_input (ui, "key ctrl+1");
