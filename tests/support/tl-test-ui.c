@@ -252,6 +252,26 @@ tl_test_ui_click (TlTestUi *self, gpointer widget)
 }
 
 void
+tl_test_ui_forget_clicks (TlTestUi *self)
+{
+  int window_ms;
+  gint64 end_us;
+
+  g_object_get (gtk_settings_get_default (), "gtk-double-click-time", &window_ms, NULL);
+  end_us = g_get_monotonic_time () + (window_ms + 50) * G_TIME_SPAN_MILLISECOND;
+  tl_test_ui_await (g_get_monotonic_time () > end_us);
+  tl_test_ui_settle (self);
+}
+
+/* GTK takes the two for single clicks if it still remembers a press somewhere else. */
+void
+tl_test_ui_double_click (TlTestUi *self, gpointer widget, double x, double y)
+{
+  tl_test_ui_forget_clicks (self);
+  tl_test_ui_input_at (self, widget, x, y, "click --repeat 2 --delay 40 1");
+}
+
+void
 tl_test_ui_drag (TlTestUi *self,
                  gpointer widget,
                  double from_x,

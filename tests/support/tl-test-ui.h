@@ -58,12 +58,16 @@ void tl_test_ui_input_at (TlTestUi *self,
                           double y,
                           const char *commands);
 void tl_test_ui_click (TlTestUi *self, gpointer widget);
+void tl_test_ui_double_click (TlTestUi *self, gpointer widget, double x, double y);
 void tl_test_ui_drag (TlTestUi *self,
                       gpointer widget,
                       double from_x,
                       double from_y,
                       double to_x,
                       double to_y);
+
+/* Waits until a click in the same place is no longer the second of a double click. */
+void tl_test_ui_forget_clicks (TlTestUi *self);
 
 /* A pixel of a widget, as the window's renderer paints it. */
 TlColor tl_test_ui_get_pixel (gpointer widget, int x, int y);

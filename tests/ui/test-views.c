@@ -180,8 +180,7 @@ test_range (TlTestUi *ui, gconstpointer unused)
   g_assert_cmphex (tl_test_ui_get_pixel (timeline, get_x (timeline, 280), y), !=,
                    get_color ("work", TL_ROLE_USER));
 
-  tl_test_ui_input_at (ui, timeline, get_x (timeline, 700), STRIP_Y (RANK_HEIGHT, 1),
-                       "click --repeat 2 --delay 40 1");
+  tl_test_ui_double_click (ui, timeline, get_x (timeline, 700), STRIP_Y (RANK_HEIGHT, 1));
   assert_rows (ui, "main .MPI_Wait()");
   g_assert_cmpstr (tl_value_cell_get_text (tl_test_ui_find (get_view (ui), TL_TYPE_VALUE_CELL)), ==,
                    "800 µs");
@@ -250,7 +249,7 @@ test_tree (TlTestUi *ui, gconstpointer unused)
   assert_rows (ui, "main MPI_Wait() work");
   tl_test_ui_click (ui, tl_test_ui_find_label (get_view (ui), "Time\ninclusive"));
   assert_rows (ui, "main MPI_Wait() work");
-  tl_test_ui_input (ui, "sleep 0.5"); /* or it would be a double click */
+  tl_test_ui_forget_clicks (ui);
   tl_test_ui_input (ui, "click 1");
   assert_rows (ui, "work MPI_Wait() main");
 
