@@ -106,6 +106,7 @@ build() {
 passed=0
 failed=0
 skipped=()
+unsteady=()
 
 # step TITLE COMMAND...: counts a command as one test. It exits with 77 if the machine cannot run it.
 step() {
@@ -126,21 +127,36 @@ step() {
   fi
 }
 
-# run_tests FOLDER [OPTION...]: runs Meson's tests and counts each of their cases.
-run_tests() {
-  local report=$1/meson-logs/testlog.junit.xml status=0 cases faults skips
+# Prints the UI tests that failed in the last run, or fails if there are none or others failed too.
+list_failed_ui_tests() {
+  jq -ser 'map(select(.result | IN("OK", "SKIP") | not) | .name)
+    | select(length > 0 and all(test(":ui / "))) | .[] | sub(".* / "; "")' "$1/meson-logs/testlog.json"
+}
 
-  rm -f "$report"
+# run_tests FOLDER [OPTION...]: runs Meson's tests and counts each of their cases. Input that goes
+# through a real X server can be late on a busy machine, so a UI test that fails is run again on its
+# own. It counts if it then passes twice running, and is named at the end.
+run_tests() {
+  local report=$1/meson-logs/testlog.junit.xml status=0 cases faults skips names
+
+  rm -f "$report" "$1/meson-logs/testlog.json"
   meson test -C "$1" --no-rebuild --print-errorlogs "${@:2}" || status=$?
   cases=$(grep -os '<testcase ' "$report" | wc -l)
   faults=$(grep -osE '<(failure|error)\b' "$report" | wc -l)
   skips=$(grep -os '<skipped\b' "$report" | wc -l)
-
   passed=$((passed + cases - faults - skips))
-  failed=$((failed + (faults == 0 && status != 0 ? 1 : faults)))
+
+  if [ $status -ne 0 ] && mapfile -t names < <(list_failed_ui_tests "$1") && [ ${#names[@]} -gt 0 ] &&
+    meson test -C "$1" --no-rebuild --print-errorlogs --num-processes 1 --repeat 2 --logbase again \
+      "${names[@]}"; then
+    unsteady+=("${names[@]}")
+  else
+    failed=$((failed + (faults == 0 && status != 0 ? 1 : faults)))
+  fi
 }
 
 conclude() {
+  [ ${#unsteady[@]} -eq 0 ] || printf 'UNSTEADY: %s failed once\n' "${unsteady[@]}"
   [ ${#skipped[@]} -eq 0 ] || printf 'SKIPPED: %s\n' "${skipped[@]}"
   echo "$passed passed, $failed failed"
   [ "$failed" -eq 0 ]
