@@ -5,6 +5,7 @@ locale_dir = get_option('prefix') / get_option('localedir')
 # A library, so that the UI tests link the very code that is installed.
 app_lib = static_library('tl-app',
   'tl-application.c',
+  'tl-column-chooser.c',
   'tl-details-pane.c',
   'tl-document.c',
   'tl-drop-area.c',

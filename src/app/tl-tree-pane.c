@@ -1,5 +1,6 @@
 #include "tl-tree-pane.h"
 
+#include "tl-column-chooser.h"
 #include "tl-query.h"
 #include "tl-tree-columns.h"
 #include "tl-tree-model.h"
@@ -26,6 +27,8 @@ struct _TlTreePane
   GtkLabel *note;
   GtkSpinner *spinner;
   GMenu *sort_columns;
+  GtkMenuButton *columns_button;
+  TlColumnChooser *chooser;
 
   TlTrace *trace;
   GSimpleActionGroup *actions;
@@ -412,6 +415,12 @@ on_column (GSimpleAction *action, GVariant *choice, gpointer user_data)
 }
 
 static void
+on_choose_columns (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_menu_button_popup (TL_TREE_PANE (self)->columns_button);
+}
+
+static void
 on_ascending (GSimpleAction *action, GVariant *state, gpointer user_data)
 {
   TlTreeOrder order = TL_TREE_PANE (user_data)->order;
@@ -457,6 +466,7 @@ tl_tree_pane_class_init (TlTreePaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tl_tree_pane_dispose;
   widget_class->grab_focus = tl_tree_pane_grab_focus;
 
+  g_type_ensure (TL_TYPE_COLUMN_CHOOSER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-tree-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, view);
@@ -466,7 +476,8 @@ tl_tree_pane_class_init (TlTreePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, note);
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, spinner);
   gtk_widget_class_bind_template_child (widget_class, TlTreePane, sort_columns);
-
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, columns_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, chooser);
   gtk_widget_class_bind_template_callback (widget_class, toggle_row);
   gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
 }
@@ -484,7 +495,7 @@ tl_tree_pane_init (TlTreePane *self)
       .change_state = on_direction },
     { .name = "sort", .parameter_type = "(ub)", .state = "(@u 0, false)", .change_state = on_sort },
     { .name = "column", .activate = on_column, .parameter_type = "(ub)" },
-
+    { .name = "choose-columns", .activate = on_choose_columns },
     { .name = "ascending", .state = "false", .change_state = on_ascending },
   };
 
@@ -506,7 +517,7 @@ tl_tree_pane_set_document (TlTreePane *self, TlDocument *document)
 
   self->trace = g_object_ref (trace);
   tl_tree_columns_add (self->view, trace);
-
+  tl_column_chooser_set_view (self->chooser, self->view, trace);
   update_columns (self);
 
   self->query = tl_query_new (&rows_query, document, self);
