@@ -24,6 +24,7 @@ isal_dep = dependency('libisal', required: get_option('isal'), include_type: 'sy
 expat_dep = dependency('expat', include_type: 'system')
 yaml_dep = dependency('yaml-0.1', required: get_option('yaml'), include_type: 'system')
 dw_dep = dependency('libdw', required: get_option('libdw'), include_type: 'system')
+otf2_dep = dependency('otf2', version: '>= 3.0', required: get_option('otf2'), include_type: 'system')
 # The C++ run-time library is wherever GCC is, and has the demangler.
 demangler_dep = cc.find_library('stdc++', required: get_option('demangler'))
 cairo_dep = dependency('cairo', include_type: 'system')
@@ -55,7 +56,8 @@ add_project_arguments(
   language: 'c',
 )
 
-foreach name, dep : {'DEMANGLER': demangler_dep, 'ISAL': isal_dep, 'LIBDW': dw_dep, 'YAML': yaml_dep}
+foreach name, dep : {'DEMANGLER': demangler_dep, 'ISAL': isal_dep, 'LIBDW': dw_dep, 'OTF2': otf2_dep,
+                     'YAML': yaml_dep}
   if dep.found()
     add_project_arguments('-DHAVE_' + name, language: 'c')
   endif
@@ -64,6 +66,7 @@ endforeach
 subdir('src/model')
 subdir('src/formats')
 subdir('src/analysis')
+subdir('src/export')
 subdir('src/render')
 subdir('src/cli')
 

@@ -375,7 +375,8 @@ tl_summarize_counters (TlTrace *trace, const TlFilter *filter)
       if (digest.n_points > 0 && tl_filter_accepts_track (filter, series[i].track))
         add_counter (counters, indices,
                      (TlCounterSummary){ series[i].name, (double) digest.n_points,
-                                         (double) digest.min, (double) digest.max });
+                                         tl_series_unpack (&series[i], digest.min),
+                                         tl_series_unpack (&series[i], digest.max) });
     }
 
   for (gsize i = 0; i < n_tallies; i++)

@@ -12,6 +12,9 @@ static const struct
   { "summary", "Say what a trace holds", tl_command_summary },
   { "tree", "Print the call tree", tl_command_tree },
   { "render", "Paint the timeline or the heatmap as a picture", tl_command_render },
+  { "export", "Convert to Chrome JSON, OTF2, VTF3 or folded stacks", tl_command_export },
+  { "tau2vtf", "Convert a TAU trace to VTF3, with the arguments of TAU's tool",
+    tl_command_tau2vtf },
   { "dump", "Print every native record as a line of text", tl_command_dump },
 };
 
@@ -65,12 +68,17 @@ run (char **arguments)
 int
 main (int argc, char **argv)
 {
+  static char alias[] = "tau2vtf";
+  g_autofree char *program = g_path_get_basename (argc > 0 ? argv[0] : "");
+  gboolean is_alias = g_str_equal (program, alias);
   TlExit code;
 
   /* Only the encoding follows the locale: scripts get the same words and numbers everywhere. */
   setlocale (LC_CTYPE, "");
 
-  code = run (argv + MIN (argc, 1));
+  if (is_alias)
+    argv[0] = alias;
+  code = run (argv + (is_alias ? 0 : MIN (argc, 1)));
   if (fflush (stdout) != 0 || ferror (stdout))
     return tl_fail (TL_EXIT_UNUSABLE, "Standard output: %s", g_strerror (errno));
   return (int) code;

@@ -264,33 +264,6 @@ print_json (const Table *self)
   fputs ("]}\n", stdout);
 }
 
-/* An exact name wins over one in another case, since "time" and "TIME" can both exist. */
-static TlExit
-choose_metric (const TlCommand *command, const char *name, guint *found)
-{
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  *found = name == NULL ? tl_trace_get_main_metric (command->trace) : TL_NONE;
-  if (name == NULL && tl_filter_has_times (&command->filter)
-      && tl_trace_find_metric (command->trace, TL_METRIC_SAMPLED_TIME) != TL_NONE)
-    *found = tl_trace_find_metric (command->trace, TL_METRIC_SAMPLED_TIME);
-
-  for (guint metric = 0; name != NULL && metric < tl_trace_get_n_metrics (command->trace); metric++)
-    {
-      const char *candidate = tl_trace_get_metric (command->trace, metric)->name;
-
-      if (g_str_equal (candidate, name)
-          || (*found == TL_NONE && g_ascii_strcasecmp (candidate, name) == 0))
-        *found = metric;
-      g_string_append_printf (names, "%s\"%s\"", metric > 0 ? ", " : "", candidate);
-    }
-
-  if (name != NULL && *found == TL_NONE)
-    return tl_fail (TL_EXIT_UNUSABLE, "%s: There is no metric \"%s\"; this trace has %s",
-                    command->input->path, name, names->len > 0 ? names->str : "none");
-  return TL_EXIT_DONE;
-}
-
 static TlTreeRows *
 make_rows (const TlCommand *command, const TlTreeOrder *order, guint depth, GError **error)
 {
@@ -317,7 +290,7 @@ print_tree (TlCommand *command,
   g_autofree TlCost *costs = NULL;
 
   if (code == TL_EXIT_DONE)
-    code = choose_metric (command, metric_name, &order.metric);
+    code = tl_command_choose_metric (command, metric_name, &order.metric);
   if (code != TL_EXIT_DONE || (order.metric == TL_NONE && print == print_text))
     return code;
 

@@ -270,6 +270,33 @@ tl_command_load (TlCommand *self)
   return apply_filter (self);
 }
 
+/* An exact name wins over one in another case, since "time" and "TIME" can both exist. */
+TlExit
+tl_command_choose_metric (const TlCommand *self, const char *name, guint *found)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  *found = name == NULL ? tl_trace_get_main_metric (self->trace) : TL_NONE;
+  if (name == NULL && tl_filter_has_times (&self->filter)
+      && tl_trace_find_metric (self->trace, TL_METRIC_SAMPLED_TIME) != TL_NONE)
+    *found = tl_trace_find_metric (self->trace, TL_METRIC_SAMPLED_TIME);
+
+  for (guint metric = 0; name != NULL && metric < tl_trace_get_n_metrics (self->trace); metric++)
+    {
+      const char *candidate = tl_trace_get_metric (self->trace, metric)->name;
+
+      if (g_str_equal (candidate, name)
+          || (*found == TL_NONE && g_ascii_strcasecmp (candidate, name) == 0))
+        *found = metric;
+      g_string_append_printf (names, "%s\"%s\"", metric > 0 ? ", " : "", candidate);
+    }
+
+  if (name != NULL && *found == TL_NONE)
+    return tl_fail (TL_EXIT_UNUSABLE, "%s: There is no metric \"%s\"; this trace has %s",
+                    self->input->path, name, names->len > 0 ? names->str : "none");
+  return TL_EXIT_DONE;
+}
+
 void
 tl_command_clear (TlCommand *self)
 {

@@ -36,6 +36,8 @@ TlExit tl_command_summary (TlCommand *self);
 TlExit tl_command_tree (TlCommand *self);
 TlExit tl_command_dump (TlCommand *self);
 TlExit tl_command_render (TlCommand *self);
+TlExit tl_command_export (TlCommand *self);
+TlExit tl_command_tau2vtf (TlCommand *self);
 
 /* These steps print their own errors, and return TL_EXIT_DONE if the command can go on. */
 
@@ -48,6 +50,9 @@ TlExit tl_command_locate (TlCommand *self);
 
 /* Locates and reads the trace, prints its warnings and sets `filter`. */
 TlExit tl_command_load (TlCommand *self);
+
+/* After loading: the metric of that name, or for NULL the default, which may be TL_NONE. */
+TlExit tl_command_choose_metric (const TlCommand *self, const char *name, guint *found);
 
 void tl_command_clear (TlCommand *self);
 

@@ -1,12 +1,15 @@
 formats_deps = [model_dep, gio_dep, zlib_dep, isal_dep, expat_dep, yaml_dep, dw_dep,
-                demangler_dep]
+                demangler_dep, otf2_dep]
 
 reader_sources = []
+subdir('chrome')
 subdir('hpctoolkit')
 subdir('legion')
 subdir('memtrace')
+subdir('otf2')
 subdir('rlog')
 subdir('tau')
+subdir('vtf3')
 
 formats_lib = static_library('tl-formats',
   'tl-binary.c',
@@ -22,8 +25,10 @@ formats_lib = static_library('tl-formats',
   'tl-progress.c',
   'tl-ranges.c',
   'tl-registry.c',
+  'tl-sample-writer.c',
   'tl-slice.c',
   'tl-source.c',
+  'tl-thread.c',
   'tl-xml.c',
   dw_dep.found() ? ['tl-dwarf.c'] : [],
   reader_sources,

@@ -25,6 +25,7 @@ typedef struct
   GCancellable *cancellable;
   TlLineFunc line_func; /* only when dumping */
   gpointer line_data;
+  const char *definitions; /* as in TlInput */
 } TlLoad;
 
 struct _TlFormat

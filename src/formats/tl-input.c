@@ -11,6 +11,7 @@ clear_input (gpointer data)
   g_ptr_array_unref (self->files);
   g_clear_pointer (&self->nodes, g_array_unref);
   g_strfreev (self->symbol_folders);
+  g_free (self->definitions);
 }
 
 TlInput *
@@ -34,7 +35,7 @@ tl_input_new_take_files (const TlFormat *format, const char *path, GPtrArray *fi
     }
 
   self = g_atomic_rc_box_new (TlInput);
-  *self = (TlInput){ format, g_strdup (path), files, NULL, NULL };
+  *self = (TlInput){ format, g_strdup (path), files, NULL, NULL, NULL };
   return self;
 }
 

@@ -12,12 +12,16 @@ typedef struct
   GPtrArray *files;      /* the paths of the files that hold its data; never empty */
   GArray *nodes;         /* pairs of the first and last node to read, or NULL for all */
   char **symbol_folders; /* where else to look for binaries; or NULL */
+  char *definitions;     /* a file of them that the user named, or NULL */
 } TlInput;
 
 TlInput *tl_input_new_for_file (const TlFormat *format, const char *path);
 
 /* Takes `files`, and returns NULL if there are none. */
 TlInput *tl_input_new_take_files (const TlFormat *format, const char *path, GPtrArray *files);
+
+/* TAU's records with the definitions in any file, as its converters take them. */
+TlInput *tl_input_new_for_tau (const char *records, const char *definitions);
 
 /* The same trace, of which only some nodes are read. `nodes` is like "0,2-5", or empty for all.
  * Fails with G_OPTION_ERROR_BAD_VALUE if it is not, or with TL_ERROR if the trace has no nodes. */

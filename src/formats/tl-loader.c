@@ -83,7 +83,11 @@ tl_trace_load (TlInput *input, TlProgress *progress, GCancellable *cancellable, 
   if (progress != NULL)
     expect_files (input, progress);
 
-  return run_reader (input, &(TlLoad){ .progress = progress, .cancellable = cancellable }, error);
+  return run_reader (input,
+                     &(TlLoad){ .progress = progress,
+                                .cancellable = cancellable,
+                                .definitions = input->definitions },
+                     error);
 }
 
 void
@@ -115,5 +119,6 @@ tl_trace_dump (TlInput *input,
                GCancellable *cancellable,
                GError **error)
 {
-  return run_reader (input, &(TlLoad){ NULL, cancellable, func, user_data }, error);
+  return run_reader (input, &(TlLoad){ NULL, cancellable, func, user_data, input->definitions },
+                     error);
 }

@@ -268,6 +268,12 @@ tl_builder_add_counter (TlBuilder *self, guint32 track, const char *name)
 }
 
 TlSeriesWriter *
+tl_builder_add_real_counter (TlBuilder *self, guint32 track, const char *name)
+{
+  return tl_builder_add_series (self, TL_SERIES_COUNTER, track, TL_REAL_COUNTER, name);
+}
+
+TlSeriesWriter *
 tl_builder_add_charges (TlBuilder *self, guint32 track, const TlMetric *metric)
 {
   tl_builder_add_metric (self, metric);

@@ -86,6 +86,7 @@ TlSeriesWriter *tl_builder_add_series (TlBuilder *self,
                                        const char *name);
 TlSeriesWriter *tl_builder_add_lane (TlBuilder *self, guint32 track, guint32 lane);
 TlSeriesWriter *tl_builder_add_counter (TlBuilder *self, guint32 track, const char *name);
+TlSeriesWriter *tl_builder_add_real_counter (TlBuilder *self, guint32 track, const char *name);
 TlSeriesWriter *tl_builder_add_charges (TlBuilder *self, guint32 track, const TlMetric *metric);
 TlColumnWriter *tl_builder_add_values (TlBuilder *self, guint32 track, const TlMetric *metric);
 

@@ -81,6 +81,27 @@ tl_series_get_length (const TlSeries *self)
   return self->points.n_rows;
 }
 
+/* The index of a counter whose values are real numbers. They are packed so that their order stays,
+ * which keeps the least and greatest of a digest true. */
+#define TL_REAL_COUNTER 1
+
+static inline gint64
+tl_series_pack_real (double value)
+{
+  gint64 bits = tl_column_pack_real (value);
+
+  return bits < 0 ? bits ^ G_MAXINT64 : bits;
+}
+
+/* What a value of the series, or a digest's least, greatest or last, stands for. */
+static inline double
+tl_series_unpack (const TlSeries *self, gint64 value)
+{
+  return self->kind == TL_SERIES_COUNTER && self->index == TL_REAL_COUNTER
+             ? tl_column_unpack_real (value < 0 ? value ^ G_MAXINT64 : value)
+             : (double) value;
+}
+
 TlPoint tl_series_get (const TlSeries *self, guint64 row);
 gint64 tl_series_get_time (const TlSeries *self, guint64 row);
 

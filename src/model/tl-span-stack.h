@@ -104,6 +104,21 @@ tl_span_stack_get_context (const TlSpanStack *self)
   return self->top->context;
 }
 
+/* Of the open span that is `n_levels` above the innermost; TL_ROOT if there is none. */
+static inline guint32
+tl_span_stack_get_frame (const TlSpanStack *self, guint n_levels)
+{
+  return self->top - (const TlSpanLevel *) self->levels->data >= n_levels
+             ? (self->top - n_levels)->frame
+             : TL_ROOT;
+}
+
+static inline gint64
+tl_span_stack_get_begin (const TlSpanStack *self)
+{
+  return self->top->begin_ns;
+}
+
 guint32 tl_span_stack_get_lane (const TlSpanStack *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlSpanStack, tl_span_stack_free)

@@ -12,6 +12,7 @@ typedef struct
   guint n_columns;
   TlCell *cells;
 
+  const TlSeries *counter;
   TlExtent *extents;
   guint next_column; /* the first that the walk has not reached */
   gboolean has_last;
@@ -125,7 +126,7 @@ add_births (const TlDigest *digest, gpointer user_data)
 static void
 hold_reading (Raster *self, guint end_column)
 {
-  double value = (double) self->last.last;
+  double value = tl_series_unpack (self->counter, self->last.last);
 
   for (; self->next_column < end_column; self->next_column++)
     self->extents[self->next_column] =
@@ -142,8 +143,10 @@ add_readings (const TlDigest *digest, gpointer user_data)
   hold_reading (self, last + 1);
   for (guint column = first; column <= last; column++)
     {
-      self->extents[column].min = MIN (self->extents[column].min, (double) digest->min);
-      self->extents[column].max = MAX (self->extents[column].max, (double) digest->max);
+      self->extents[column].min =
+          MIN (self->extents[column].min, tl_series_unpack (self->counter, digest->min));
+      self->extents[column].max =
+          MAX (self->extents[column].max, tl_series_unpack (self->counter, digest->max));
     }
 
   self->has_last = TRUE;
@@ -345,6 +348,7 @@ tl_raster_counter (const TlSeries *counter, const TlAxis *axis, TlExtent *extent
 {
   Raster self = make_raster (axis, n_columns);
 
+  self.counter = counter;
   self.extents = extents;
   visit_with_last (&self, counter, axis, add_readings);
   hold_reading (&self, n_columns);

@@ -281,7 +281,7 @@ read_curve (const TlSeries *series, gint64 time_ns, double *value)
 {
   guint64 next = tl_series_search (series, time_ns + 1);
 
-  *value = next > 0 ? (double) tl_series_get (series, next - 1).value : 0;
+  *value = next > 0 ? tl_series_unpack (series, tl_series_get (series, next - 1).value) : 0;
   return next > 0;
 }
 

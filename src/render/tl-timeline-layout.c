@@ -167,7 +167,8 @@ add_thread (TlTimelineLayout *self, guint32 track, guint32 shown, guint indent)
                   tl_trace_get_track (self->trace, shown)->name, indent, shown);
   self->row_of_track[track] = self->rows->len;
 
-  row.has_overlaps = self->has_groups;
+  row.has_overlaps =
+      self->has_groups || tl_trace_get_track (self->trace, track)->kind != TL_TRACK_THREAD;
 
   if (n_lanes > 0)
     {
@@ -354,13 +355,15 @@ group_counters (TlTimelineLayout *self)
 
       if (curve->name != name)
         g_array_append_vals (self->counters,
-                             &(Counter){ i, 0, (double) whole.min, (double) whole.max }, 1);
+                             &(Counter){ i, 0, tl_series_unpack (curve, whole.min),
+                                         tl_series_unpack (curve, whole.max) },
+                             1);
       name = curve->name;
 
       counter = &g_array_index (self->counters, Counter, self->counters->len - 1);
       counter->n_curves++;
-      counter->min_value = MIN (counter->min_value, (double) whole.min);
-      counter->max_value = MAX (counter->max_value, (double) whole.max);
+      counter->min_value = MIN (counter->min_value, tl_series_unpack (curve, whole.min));
+      counter->max_value = MAX (counter->max_value, tl_series_unpack (curve, whole.max));
     }
 }
 

@@ -14,7 +14,6 @@ reader_sources += files(
   'tl-hpc-profiles.c',
   'tl-hpc-raw-dump.c',
   'tl-hpc-raw.c',
-  'tl-hpc-samples.c',
   'tl-hpc-scope.c',
   'tl-hpc-tree.c',
   'tl-hpc-values.c',

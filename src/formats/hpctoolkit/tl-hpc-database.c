@@ -2,9 +2,9 @@
 
 #include "tl-hpc-location.h"
 #include "tl-hpc-profiles.h"
-#include "tl-hpc-samples.h"
 #include "tl-hpc-yaml.h"
 #include "tl-hpctoolkit.h"
+#include "tl-sample-writer.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -123,7 +123,7 @@ read_traces (Import *self, const char *path, GError **error)
 {
   g_autoptr (TlHpcDb) file = tl_hpc_db_open (path, TL_DB_TRACES, self->load, self->builder, error);
   g_autoptr (GArray) traces = file != NULL ? tl_hpc_db_list_traces (file, error) : NULL;
-  g_auto (TlHpcSamples) samples = { .builder = self->builder };
+  g_auto (TlSampleWriter) samples = { .builder = self->builder };
 
   for (guint i = 0; traces != NULL && i < traces->len; i++)
     {
@@ -140,12 +140,12 @@ read_traces (Import *self, const char *path, GError **error)
         {
           guint64 time_ns = tl_cursor_read_u64 (&slice.cursor);
 
-          tl_hpc_samples_add (
+          tl_sample_writer_add (
               &samples, time_ns,
               tl_id_map_lookup (&self->tree->sampled, tl_cursor_read_u32 (&slice.cursor)));
         }
 
-      tl_hpc_samples_write (&samples, track, "trace.db");
+      tl_sample_writer_write (&samples, track, "trace.db");
       tl_builder_seal (self->builder);
       if (!tl_slice_finish (&slice, error) || !tl_builder_check (self->builder, error))
         return FALSE;

@@ -1,7 +1,7 @@
 #include "tl-hpctrace.h"
 
-#include "tl-hpc-samples.h"
 #include "tl-hpctoolkit.h"
+#include "tl-sample-writer.h"
 #include "tl-slice.h"
 
 #include <glib/gi18n-lib.h>
@@ -133,20 +133,20 @@ tl_hpctrace_import (const TlHpcMember *member,
                     GError **error)
 {
   g_auto (Reader) reader = { .clock = clock };
-  g_auto (TlHpcSamples) samples = { .builder = builder };
+  g_auto (TlSampleWriter) samples = { .builder = builder };
   Record record;
 
   if (!open_reader (&reader, member, load, error))
     return FALSE;
 
   while (read_record (&reader, &record))
-    tl_hpc_samples_add (&samples,
-                        record.time >= LEAST_NANOSECONDS
-                            ? record.time
-                            : MIN (record.time, G_MAXUINT64 / 1000) * 1000,
-                        tl_id_map_lookup (contexts, record.node));
+    tl_sample_writer_add (&samples,
+                          record.time >= LEAST_NANOSECONDS
+                              ? record.time
+                              : MIN (record.time, G_MAXUINT64 / 1000) * 1000,
+                          tl_id_map_lookup (contexts, record.node));
 
-  tl_hpc_samples_write (&samples, track, tl_source_get_name (reader.source));
+  tl_sample_writer_write (&samples, track, tl_source_get_name (reader.source));
   return finish (&reader, builder, error);
 }
 

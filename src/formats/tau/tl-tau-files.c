@@ -101,6 +101,16 @@ claim_edf (const TlProbe *probe)
 }
 
 TlInput *
+tl_input_new_for_tau (const char *records, const char *definitions)
+{
+  g_autofree char *path = g_canonicalize_filename (records, NULL);
+  TlInput *input = tl_input_new_for_file (&tl_tau_format, path);
+
+  input->definitions = g_canonicalize_filename (definitions, NULL);
+  return input;
+}
+
+TlInput *
 tl_tau_claim (const TlProbe *probe)
 {
   gboolean is_unmerged =

@@ -118,7 +118,8 @@ begin (TlTauRecords *self, const char *path, TlLoad *load, TlBuilder *builder, G
                            _ ("The file has no whole record. The program may have been killed "
                               "before TAU wrote its buffer"));
 
-  edf_path = tl_tau_find_edf (path, error);
+  edf_path =
+      load->definitions != NULL ? g_strdup (load->definitions) : tl_tau_find_edf (path, error);
   self->edf = edf_path != NULL ? tl_tau_edf_read (edf_path, load, builder, error) : NULL;
   if (self->edf == NULL)
     return FALSE;

@@ -12,11 +12,11 @@ typedef struct
   gboolean is_disordered;
   guint64 n_untimed;
   guint64 n_unknown;
-} TlHpcSamples;
+} TlSampleWriter;
 
 /* `context` is TL_ROOT for idleness, and TL_NONE for an id that the tree lacks. */
 static inline void
-tl_hpc_samples_add (TlHpcSamples *self, guint64 time_ns, guint32 context)
+tl_sample_writer_add (TlSampleWriter *self, guint64 time_ns, guint32 context)
 {
   TlSortEntry *entry;
 
@@ -38,7 +38,7 @@ tl_hpc_samples_add (TlHpcSamples *self, guint64 time_ns, guint32 context)
 }
 
 /* Writes them to a track, warns in the name of `file`, and starts again. */
-void tl_hpc_samples_write (TlHpcSamples *self, guint32 track, const char *file);
-void tl_hpc_samples_clear (TlHpcSamples *self);
+void tl_sample_writer_write (TlSampleWriter *self, guint32 track, const char *file);
+void tl_sample_writer_clear (TlSampleWriter *self);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlHpcSamples, tl_hpc_samples_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlSampleWriter, tl_sample_writer_clear)

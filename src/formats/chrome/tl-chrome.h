@@ -1,0 +1,5 @@
+#pragma once
+
+#include "tl-format.h"
+
+extern const TlFormat tl_chrome_format;
