@@ -14,6 +14,8 @@ gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gui'), inc
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'),
                          include_type: 'system')
 build_gui = gtk_dep.found() and adwaita_dep.found()
+sourceview_dep = dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system',
+                            required: get_option('sourceview').disable_auto_if(not build_gui))
 
 # Clusters have GLib 2.68, so the command-line tool alone asks for no more.
 glib_floor = build_gui ? '2.74' : '2.68'
@@ -57,7 +59,7 @@ add_project_arguments(
 )
 
 foreach name, dep : {'DEMANGLER': demangler_dep, 'ISAL': isal_dep, 'LIBDW': dw_dep, 'OTF2': otf2_dep,
-                     'YAML': yaml_dep}
+                     'SOURCEVIEW': sourceview_dep, 'YAML': yaml_dep}
   if dep.found()
     add_project_arguments('-DHAVE_' + name, language: 'c')
   endif

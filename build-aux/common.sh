@@ -19,6 +19,8 @@ c++             g++                gcc-c++          gcc
 pc:expat        libexpat1-dev      expat-devel      expat
 pc:yaml-0.1     libyaml-dev        libyaml-devel    libyaml
 pc:libdw        libdw-dev          elfutils-devel   libelf
+pc:otf2         libotf2-trace-dev  otf2-devel       otf2
+pc:gtksourceview-5 libgtksourceview-5-dev gtksourceview5-devel gtksourceview5
 pc:libadwaita-1 libadwaita-1-dev   libadwaita-devel libadwaita
 -               librsvg2-common    librsvg2         librsvg
 -               adwaita-icon-theme adwaita-icon-theme adwaita-icon-theme

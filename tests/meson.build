@@ -10,33 +10,55 @@ test_env = environment({
   'TRACELOOM_NAMED_CODE': named_code.full_path(),
 })
 
-support_lib = static_library('tl-test',
+support_sources = files(
   'support/tl-test.c',
   'support/tl-test-hpc.c',
   'support/tl-test-memtrace.c',
   'support/tl-test-random.c',
   'support/tl-test-tau.c',
-  c_args: core_args,
-  dependencies: [formats_dep, render_dep],
 )
-support_dep = declare_dependency(link_with: support_lib, include_directories: 'support',
-                                 dependencies: [formats_dep, render_dep])
+unit_tests = files(
+  'unit/test-cli.c',
+  'unit/test-columns.c',
+  'unit/test-contexts.c',
+  'unit/test-painters.c',
+  'unit/test-samples.c',
+  'unit/test-series.c',
+  'unit/test-sort.c',
+  'unit/test-units.c',
+)
+ui_tests = files(
+  'ui/test-drop.c',
+  'ui/test-settings.c',
+  'ui/test-views.c',
+  'ui/test-window.c',
+)
+benchmarks = files('bench/bench-views.c')
 
-unit_tests = ['call-tree', 'cli', 'columns', 'contexts', 'damage', 'formula', 'heap', 'hpc-classic',
-              'hpc-database', 'hpc-names', 'hpc-raw', 'legion', 'locate', 'memtrace', 'painters', 'rlog',
-              'samples', 'series', 'sort', 'source', 'tau-profile', 'tau-trace', 'units']
-
-# Rows of test tables leave out the fields at their end that are 0.
-foreach name : unit_tests
-  exe = executable('test-' + name, 'unit' / 'test-' + name + '.c',
-                   c_args: [core_args, '-Wno-missing-field-initializers'], dependencies: support_dep)
-  test(name, exe, suite: 'unit', env: test_env, protocol: 'tap', timeout: 600,
-       depends: [cli_exe, named_code])
+# Each adds to the lists above.
+foreach area : ['exchange', 'memory', 'readers', 'tree']
+  subdir(area)
 endforeach
 
-benchmark('views', executable('bench-views', 'bench/bench-views.c', c_args: core_args,
-                              dependencies: support_dep),
-          env: test_env, timeout: 900, verbose: true)
+support_deps = [export_dep, formats_dep, render_dep]
+support_lib = static_library('tl-test', support_sources, c_args: core_args,
+                             include_directories: 'support', dependencies: support_deps)
+support_dep = declare_dependency(link_with: support_lib, include_directories: 'support',
+                                 dependencies: support_deps)
+
+# Rows of test tables leave out the fields at their end that are 0.
+foreach source : unit_tests
+  exe = executable(fs.stem(source), source, c_args: [core_args, '-Wno-missing-field-initializers'],
+                   dependencies: support_dep)
+  test(fs.stem(source).substring(5), exe, suite: 'unit', env: test_env, protocol: 'tap',
+       timeout: 600, depends: [cli_exe, named_code])
+endforeach
+
+foreach source : benchmarks
+  benchmark(fs.stem(source).substring(6),
+            executable(fs.stem(source), source, c_args: core_args, dependencies: support_dep),
+            env: test_env, timeout: 900, verbose: true)
+endforeach
 
 test('translatable', find_program('scripts/test-translatable'), suite: 'project', env: test_env)
 

@@ -3,7 +3,6 @@
   <gresource prefix="/io/github/traceloom/Traceloom">
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
-    <file>tl-column-chooser.ui</file>
     <file>tl-details-pane.ui</file>
     <file>tl-drop-area.ui</file>
     <file>tl-info-row.ui</file>
@@ -14,7 +13,6 @@
     <file>tl-preferences.ui</file>
     <file>tl-selection-bar.ui</file>
     <file>tl-trace-view.ui</file>
-    <file>tl-tree-pane.ui</file>
     <file>tl-warning-row.ui</file>
     <file>tl-welcome.ui</file>
     <file>tl-window.ui</file>

@@ -1,28 +1,28 @@
 analysis_deps = [model_dep, gio_dep]
 
-analysis_lib = static_library('tl-analysis',
+analysis_sources = files(
   'tl-alignment.c',
-  'tl-blocks.c',
-  'tl-call-paths.c',
-  'tl-call-tree.c',
   'tl-costs.c',
-  'tl-derived.c',
   'tl-details.c',
   'tl-filter.c',
   'tl-focus.c',
   'tl-formula.c',
-  'tl-heatmap.c',
-  'tl-row-text.c',
   'tl-samples.c',
   'tl-selection.c',
   'tl-summary.c',
-  'tl-totals.c',
-  'tl-tree-rows.c',
   'tl-units.c',
   'tl-waiting.c',
+)
+subdir('memory')
+subdir('tree')
+analysis_includes = include_directories('.', 'memory', 'tree')
+
+analysis_lib = static_library('tl-analysis',
+  analysis_sources,
+  include_directories: analysis_includes,
   c_args: core_args,
   dependencies: analysis_deps,
 )
 
-analysis_dep = declare_dependency(link_with: analysis_lib, include_directories: '.',
+analysis_dep = declare_dependency(link_with: analysis_lib, include_directories: analysis_includes,
                                   dependencies: analysis_deps)

@@ -149,3 +149,12 @@ tl_filter_describe_tracks (const TlFilter *self, TlTrace *trace)
     return tl_trace_dup_track_path (trace, last);
   return g_strdup_printf (ngettext ("%u track", "%u tracks", n_tops), n_tops);
 }
+
+void
+tl_filter_borrow_blocks (TlFilter *self, const TlFilter *source)
+{
+  self->min_size_bytes = source->min_size_bytes;
+  self->end_size_bytes = source->end_size_bytes;
+  self->min_lifetime_ns = source->min_lifetime_ns;
+  self->end_lifetime_ns = source->end_lifetime_ns;
+}

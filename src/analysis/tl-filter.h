@@ -24,6 +24,9 @@ TlFilter tl_filter_copy (const TlFilter *self);
 void tl_filter_clear (TlFilter *self);
 gboolean tl_filter_equal (const TlFilter *self, const TlFilter *other);
 
+/* Takes over the conditions on allocations, with no reference to what they point at. */
+void tl_filter_borrow_blocks (TlFilter *self, const TlFilter *source);
+
 static inline gboolean
 tl_filter_has_times (const TlFilter *self)
 {

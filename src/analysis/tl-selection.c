@@ -7,17 +7,23 @@ struct _TlSelection
   TlFilter filter;
   TlFocus focus;
   gboolean has_focus;
+  TlHighlight highlight;
 };
 
 static guint changed_signal;
 static guint focus_changed_signal;
+static guint highlight_changed_signal;
 
 G_DEFINE_TYPE (TlSelection, tl_selection, G_TYPE_OBJECT)
 
 static void
 tl_selection_finalize (GObject *object)
 {
-  tl_filter_clear (&TL_SELECTION (object)->filter);
+  TlSelection *self = TL_SELECTION (object);
+
+  tl_filter_clear (&self->filter);
+  g_free (self->highlight.label);
+  g_clear_pointer (&self->highlight.contexts, g_bytes_unref);
 
   G_OBJECT_CLASS (tl_selection_parent_class)->finalize (object);
 }
@@ -29,6 +35,8 @@ tl_selection_class_init (TlSelectionClass *klass)
 
   changed_signal = g_signal_new ("changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+  highlight_changed_signal = g_signal_new ("highlight-changed", TL_TYPE_SELECTION,
+                                           G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   focus_changed_signal = g_signal_new ("focus-changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -80,10 +88,7 @@ tl_selection_set_blocks (TlSelection *self, const TlFilter *source)
 {
   TlFilter filter = self->filter;
 
-  filter.min_size_bytes = source->min_size_bytes;
-  filter.end_size_bytes = source->end_size_bytes;
-  filter.min_lifetime_ns = source->min_lifetime_ns;
-  filter.end_lifetime_ns = source->end_lifetime_ns;
+  tl_filter_borrow_blocks (&filter, source);
   tl_selection_set_filter (self, &filter);
 }
 
@@ -112,4 +117,25 @@ tl_selection_set_tracks (TlSelection *self, const TlFilter *source)
 
   filter.tracks = source->tracks;
   tl_selection_set_filter (self, &filter);
+}
+
+const TlHighlight *
+tl_selection_get_highlight (TlSelection *self)
+{
+  return self->highlight.contexts != NULL ? &self->highlight : NULL;
+}
+
+void
+tl_selection_set_highlight (TlSelection *self, const char *label, GBytes *contexts)
+{
+  TlHighlight old = self->highlight;
+
+  if (contexts == NULL && old.contexts == NULL)
+    return;
+
+  self->highlight =
+      (TlHighlight){ g_strdup (label), contexts != NULL ? g_bytes_ref (contexts) : NULL };
+  g_signal_emit (self, highlight_changed_signal, 0);
+  g_free (old.label);
+  g_clear_pointer (&old.contexts, g_bytes_unref);
 }

@@ -17,9 +17,20 @@ void tl_selection_set_filter (TlSelection *self, const TlFilter *filter);
 
 /* Each takes its part from `source` and keeps the rest; pass TL_FILTER_ALL to clear a part. */
 void tl_selection_set_times (TlSelection *self, const TlFilter *source);
-void tl_selection_set_blocks (TlSelection *self, const TlFilter *source); /* sizes and lifetimes */
+void tl_selection_set_blocks (TlSelection *self, const TlFilter *source);
 void tl_selection_set_tracks (TlSelection *self, const TlFilter *source);
 
 /* The one item whose details are shown, or NULL. Setting it emits "focus-changed". */
 const TlFocus *tl_selection_get_focus (TlSelection *self);
 void tl_selection_set_focus (TlSelection *self, const TlFocus *focus);
+
+/* Calling contexts to which attention is drawn, as by a search. */
+typedef struct
+{
+  char *label;
+  GBytes *contexts; /* a flag for each context */
+} TlHighlight;
+
+/* NULL for none. Setting it emits "highlight-changed". */
+const TlHighlight *tl_selection_get_highlight (TlSelection *self);
+void tl_selection_set_highlight (TlSelection *self, const char *label, GBytes *contexts);

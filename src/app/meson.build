@@ -1,20 +1,17 @@
-app_deps = [formats_dep, render_dep, gtk_dep, adwaita_dep]
+app_deps = [export_dep, formats_dep, render_dep, gtk_dep, adwaita_dep, sourceview_dep]
 data_dir = get_option('prefix') / get_option('datadir')
 locale_dir = get_option('prefix') / get_option('localedir')
 
-# A library, so that the UI tests link the very code that is installed.
-app_lib = static_library('tl-app',
+app_sources = files(
   'tl-application.c',
-  'tl-column-chooser.c',
   'tl-details-pane.c',
   'tl-document.c',
   'tl-drop-area.c',
-  'tl-heatmap-view.c',
   'tl-info-window.c',
   'tl-install.c',
   'tl-load-options.c',
-  'tl-name-cell.c',
   'tl-page.c',
+  'tl-painted.c',
   'tl-pane-share.c',
   'tl-plot.c',
   'tl-portal.c',
@@ -23,16 +20,22 @@ app_lib = static_library('tl-app',
   'tl-recent.c',
   'tl-selection-bar.c',
   'tl-settings.c',
-  'tl-timeline.c',
   'tl-timeline-speech.c',
+  'tl-timeline.c',
   'tl-trace-view.c',
-  'tl-tree-columns.c',
-  'tl-tree-model.c',
-  'tl-tree-pane.c',
-  'tl-value-cell.c',
   'tl-welcome.c',
   'tl-window.c',
+)
+subdir('export')
+subdir('memory')
+subdir('tree')
+app_includes = include_directories('.', 'export', 'memory', 'tree')
+
+# A library, so that the UI tests link the very code that is installed.
+app_lib = static_library('tl-app',
+  app_sources,
   ui_resources,
+  include_directories: app_includes,
   c_args: gui_args + [
     '-DTL_PREFIX="@0@"'.format(get_option('prefix')),
     '-DTL_BINDIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
@@ -42,7 +45,7 @@ app_lib = static_library('tl-app',
   dependencies: app_deps,
 )
 
-app_dep = declare_dependency(link_whole: app_lib, include_directories: '.', dependencies: app_deps)
+app_dep = declare_dependency(link_whole: app_lib, include_directories: app_includes, dependencies: app_deps)
 
 app_exe = executable('traceloom', 'main.c', c_args: gui_args, dependencies: app_dep, install: true)
 

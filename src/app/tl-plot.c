@@ -1,8 +1,5 @@
 #include "tl-plot.h"
 
-#include <adwaita.h>
-#include <glib/gi18n.h>
-
 #define ZOOM_PER_NOTCH 1.3
 #define PAN_PER_NOTCH 0.08
 #define PIXELS_PER_NOTCH 25
@@ -19,14 +16,14 @@ typedef enum
 typedef struct
 {
   TlDocument *document;
-  TlLabels *labels;
+
   Drag drag;
   double last_dx; /* of a pan */
   double last_dy;
   double last_scale; /* of a pinch */
 } TlPlotPrivate;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlPlot, tl_plot, GTK_TYPE_WIDGET)
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TlPlot, tl_plot, TL_TYPE_PAINTED)
 
 static GdkModifierType
 get_modifiers (gpointer controller)
@@ -46,12 +43,6 @@ static void
 on_leave (TlPlot *self)
 {
   tl_document_set_pointer (tl_plot_get_document (self), -1);
-}
-
-static void
-on_focus_leave (TlPlot *self)
-{
-  tl_plot_announce (self, _ (TL_PLOT_GET_CLASS (self)->title));
 }
 
 static gboolean
@@ -173,62 +164,12 @@ tl_plot_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, Gt
   return text != NULL;
 }
 
-static GdkTexture *
-paint_texture (TlPlot *self, int width, int height, int scale)
-{
-  TlPlotPrivate *priv = tl_plot_get_instance_private (self);
-  cairo_surface_t *surface =
-      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
-  gsize stride = (gsize) cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
-      cairo_image_surface_get_data (surface), stride * (gsize) (height * scale),
-      (GDestroyNotify) cairo_surface_destroy, surface);
-  TlCanvas canvas;
-
-  if (cairo_surface_status (surface) != CAIRO_STATUS_SUCCESS)
-    return NULL;
-
-  if (priv->labels == NULL)
-    priv->labels = tl_labels_new (pango_font_description_get_family (
-        pango_context_get_font_description (gtk_widget_get_pango_context (GTK_WIDGET (self)))));
-
-  tl_canvas_init (&canvas, surface, width, height, scale, tl_get_current_theme (), priv->labels);
-  TL_PLOT_GET_CLASS (self)->paint (self, &canvas);
-  tl_canvas_clear (&canvas);
-  cairo_surface_flush (surface);
-  return gdk_memory_texture_new (width * scale, height * scale, GDK_MEMORY_DEFAULT, bytes, stride);
-}
-
-static void
-tl_plot_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
-{
-  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
-  g_autoptr (GdkTexture) texture =
-      width > 0 && height > 0
-          ? paint_texture (TL_PLOT (widget), width, height, gtk_widget_get_scale_factor (widget))
-          : NULL;
-
-  if (texture != NULL)
-    gtk_snapshot_append_texture (snapshot, texture,
-                                 &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
-}
-
-static void
-tl_plot_state_flags_changed (GtkWidget *widget, GtkStateFlags previous)
-{
-  if ((gtk_widget_get_state_flags (widget) ^ previous) & GTK_STATE_FLAG_FOCUS_VISIBLE)
-    gtk_widget_queue_draw (widget);
-
-  GTK_WIDGET_CLASS (tl_plot_parent_class)->state_flags_changed (widget, previous);
-}
-
 static void
 tl_plot_finalize (GObject *object)
 {
   TlPlotPrivate *priv = tl_plot_get_instance_private (TL_PLOT (object));
 
   g_clear_object (&priv->document);
-  g_clear_pointer (&priv->labels, tl_labels_free);
 
   G_OBJECT_CLASS (tl_plot_parent_class)->finalize (object);
 }
@@ -239,17 +180,14 @@ tl_plot_class_init (TlPlotClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = tl_plot_finalize;
-  widget_class->snapshot = tl_plot_snapshot;
-  widget_class->query_tooltip = tl_plot_query_tooltip;
-  widget_class->state_flags_changed = tl_plot_state_flags_changed;
 
-  gtk_widget_class_set_css_name (widget_class, "plot");
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+  widget_class->query_tooltip = tl_plot_query_tooltip;
+
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-plot.ui");
   gtk_widget_class_bind_template_callback (widget_class, on_motion);
   gtk_widget_class_bind_template_callback (widget_class, on_leave);
-  gtk_widget_class_bind_template_callback (widget_class, on_focus_leave);
+
   gtk_widget_class_bind_template_callback (widget_class, on_scroll);
   gtk_widget_class_bind_template_callback (widget_class, on_pinch_begin);
   gtk_widget_class_bind_template_callback (widget_class, on_pinch);
@@ -275,8 +213,7 @@ tl_plot_set_document (TlPlot *self, TlDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (tl_document_get_selection (document), "changed",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+
   TL_PLOT_GET_CLASS (self)->start (self);
 }
 
@@ -297,23 +234,4 @@ tl_plot_get_axis (TlPlot *self)
   tl_document_get_visible (document, &begin_ns, &end_ns);
   return tl_axis_make (tl_document_get_trace (document), begin_ns, end_ns,
                        gtk_widget_get_width (GTK_WIDGET (self)));
-}
-
-void
-tl_plot_announce (TlPlot *self, const char *text)
-{
-  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-  g_autofree char *name = g_strjoinv (". ", lines);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-}
-
-const TlTheme *
-tl_get_current_theme (void)
-{
-  AdwStyleManager *style = adw_style_manager_get_default ();
-  gboolean dark = adw_style_manager_get_dark (style);
-
-  return adw_style_manager_get_high_contrast (style) ? tl_theme_get_high_contrast (dark)
-                                                     : tl_theme_get (dark);
 }

@@ -142,7 +142,7 @@ focus_row (TlTimeline *self, int row)
   focused = tl_timeline_layout_get_row (self->layout, self->focused_row);
   gtk_adjustment_clamp_page (get_scroll (self), focused->y, focused->y + focused->height);
   speech = tl_speak_row (focused, tl_document_get_filter (get_document (self)), self->waiting);
-  tl_plot_announce (TL_PLOT (self), speech);
+  tl_painted_announce (TL_PAINTED (self), speech);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -191,14 +191,14 @@ step_to_item (TlTimeline *self, gboolean forward)
           ? !tl_samples_step (trace, row->series, row->depth, forward, &focus)
           : !tl_focus_step (&focus, trace, forward))
     {
-      tl_plot_announce (TL_PLOT (self), forward ? _ ("No later item in this row")
-                                                : _ ("No earlier item in this row"));
+      tl_painted_announce (TL_PAINTED (self), forward ? _ ("No later item in this row")
+                                                      : _ ("No earlier item in this row"));
       return;
     }
 
   tl_document_reveal (get_document (self), &focus, FALSE);
   speech = tl_speak_item (trace, &focus);
-  tl_plot_announce (TL_PLOT (self), speech);
+  tl_painted_announce (TL_PAINTED (self), speech);
 }
 
 static void
@@ -276,7 +276,7 @@ tl_timeline_start (TlPlot *plot)
 }
 
 static void
-tl_timeline_paint_plot (TlPlot *plot, TlCanvas *canvas)
+tl_timeline_paint_plot (TlPainted *plot, TlCanvas *canvas)
 {
   TlTimelineScene scene = make_scene (TL_TIMELINE (plot));
 
@@ -416,9 +416,9 @@ tl_timeline_class_init (TlTimelineClass *klass)
   object_class->set_property = tl_timeline_set_property;
   object_class->finalize = tl_timeline_finalize;
   GTK_WIDGET_CLASS (klass)->size_allocate = tl_timeline_size_allocate;
-  plot_class->title = N_ ("Timeline");
+  TL_PAINTED_CLASS (klass)->title = N_ ("Timeline");
   plot_class->start = tl_timeline_start;
-  plot_class->paint = tl_timeline_paint_plot;
+  TL_PAINTED_CLASS (klass)->paint = tl_timeline_paint_plot;
   plot_class->describe = tl_timeline_describe;
   plot_class->click = tl_timeline_click;
   plot_class->drag = tl_timeline_drag;

@@ -1,8 +1,8 @@
 #include "tl-trace-view.h"
 
 #include "tl-details-pane.h"
-#include "tl-heatmap-view.h"
 #include "tl-info-window.h"
+#include "tl-memory-pane.h"
 #include "tl-pane-share.h"
 #include "tl-samples.h"
 #include "tl-selection-bar.h"
@@ -43,11 +43,10 @@ struct _TlTraceView
   GtkLabel *timeline_advice;
   GtkLabel *heatmap_advice;
   TlPlot *timeline;
-  TlPlot *heatmap;
+  TlMemoryPane *memory;
   TlTreePane *tree;
   TlDetailsPane *details;
   AdwBin *options;
-  GtkToggleButton *lifetime_button;
 
   TlDocument *document;
 
@@ -70,7 +69,7 @@ static gboolean
 focus_pane (TlTraceView *self, guint pane)
 {
   GtkWidget *widget = pane == TIMELINE  ? GTK_WIDGET (self->timeline)
-                      : pane == HEATMAP ? GTK_WIDGET (self->heatmap)
+                      : pane == HEATMAP ? GTK_WIDGET (self->memory)
                                         : GTK_WIDGET (self->tree);
 
   return gtk_toggle_button_get_active (get_button (self, pane)) && gtk_widget_get_sensitive (widget)
@@ -166,13 +165,6 @@ show_information (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_lifetime_toggled (TlTraceView *self)
-{
-  tl_heatmap_view_set_by_lifetime (TL_HEATMAP_VIEW (self->heatmap),
-                                   gtk_toggle_button_get_active (self->lifetime_button));
-}
-
-static void
 on_depth_changed (TlTraceView *self)
 {
   tl_document_set_depth (self->document, (guint32) gtk_spin_button_get_value_as_int (self->depth));
@@ -239,10 +231,8 @@ show_banner (TlTraceView *self, TlTrace *trace)
 static void
 prepare_plot (TlTraceView *self, guint pane, gboolean has_data, const char *advice)
 {
-  TlPlot *plot = pane == TIMELINE ? self->timeline : self->heatmap;
-
-  tl_plot_set_document (plot, self->document);
-  gtk_widget_set_sensitive (GTK_WIDGET (plot), has_data);
+  gtk_widget_set_sensitive (
+      pane == TIMELINE ? GTK_WIDGET (self->timeline) : GTK_WIDGET (self->memory), has_data);
   gtk_stack_set_visible_child_name (pane == TIMELINE ? self->timeline_stack : self->heatmap_stack,
                                     has_data ? "plot" : "advice");
   gtk_label_set_text (pane == TIMELINE ? self->timeline_advice : self->heatmap_advice,
@@ -298,7 +288,7 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
                                G_TYPE_NONE, 0);
 
   g_type_ensure (TL_TYPE_DETAILS_PANE);
-  g_type_ensure (TL_TYPE_HEATMAP_VIEW);
+  g_type_ensure (TL_TYPE_MEMORY_PANE);
   g_type_ensure (TL_TYPE_SELECTION_BAR);
   g_type_ensure (TL_TYPE_TIMELINE);
   g_type_ensure (TL_TYPE_TREE_PANE);
@@ -320,12 +310,11 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline_advice);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap_advice);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, memory);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, tree);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, details);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, options);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, lifetime_button);
-  gtk_widget_class_bind_template_callback (widget_class, on_lifetime_toggled);
+
   gtk_widget_class_bind_template_callback (widget_class, on_pane_toggled);
   gtk_widget_class_bind_template_callback (widget_class, hide_banner);
   gtk_widget_class_bind_template_callback (widget_class, on_depth_changed);
@@ -367,8 +356,8 @@ tl_trace_view_new (TlTrace *trace, GtkWidget *options)
   tl_tree_pane_set_document (self->tree, self->document);
   tl_details_pane_set_document (self->details, self->document);
   adw_bin_set_child (self->options, options);
-  gtk_widget_set_visible (GTK_WIDGET (self->lifetime_button),
-                          tl_trace_get_heap (trace)->has_lifetimes);
+  tl_plot_set_document (self->timeline, self->document);
+  tl_memory_pane_set_document (self->memory, self->document);
   prepare_plot (self, TIMELINE, has_duration, tl_trace_get_advice (trace, TL_TOPIC_TIMES));
   prepare_plot (self, HEATMAP, has_blocks, tl_trace_get_advice (trace, TL_TOPIC_ALLOCATIONS));
   show_banner (self, trace);

@@ -1,11 +1,11 @@
 render_deps = [analysis_dep, cairo_dep, pango_dep]
 
-render_lib = static_library('tl-render',
+render_sources = files(
   'tl-arrows.c',
   'tl-canvas.c',
   'tl-curves.c',
-  'tl-heatmap-painter.c',
   'tl-labels.c',
+  'tl-picture.c',
   'tl-raster.c',
   'tl-row-header.c',
   'tl-ruler.c',
@@ -15,9 +15,17 @@ render_lib = static_library('tl-render',
   'tl-timeline-layout.c',
   'tl-timeline-painter.c',
   'tl-utilisation.c',
+)
+subdir('memory')
+subdir('tree')
+render_includes = include_directories('.', 'memory', 'tree')
+
+render_lib = static_library('tl-render',
+  render_sources,
+  include_directories: render_includes,
   c_args: core_args,
   dependencies: render_deps,
 )
 
-render_dep = declare_dependency(link_with: render_lib, include_directories: '.',
+render_dep = declare_dependency(link_with: render_lib, include_directories: render_includes,
                                 dependencies: render_deps)

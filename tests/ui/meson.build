@@ -7,15 +7,17 @@ endforeach
 schemas_link = custom_target('test-schemas-link', output: 'schemas', depends: schemas, build_by_default: true,
                              command: ['ln', '-sfn', data_links['schemas'], '@OUTPUT@'])
 
-ui_support_lib = static_library('tl-test-ui', '../support/tl-test-ui.c', c_args: gui_args,
+ui_support_lib = static_library('tl-test-ui', '../support/tl-test-ui.c', '../support/tl-test-views.c',
+                                c_args: gui_args,
                                 dependencies: [support_dep, app_dep.partial_dependency(compile_args: true, includes: true)])
 
 drag_source = executable('drag-source', '../support/drag-source.c', c_args: gui_args, dependencies: gtk_dep)
 
-ui_tests = {}
-foreach name : ['drop', 'settings', 'views', 'window']
-  ui_tests += {name: executable('test-' + name, 'test-' + name + '.c', c_args: gui_args,
-                                link_with: ui_support_lib, dependencies: [support_dep, app_dep])}
+ui_programs = {}
+foreach source : ui_tests
+  exe = executable(fs.stem(source), source, c_args: gui_args, link_with: ui_support_lib,
+                   dependencies: [support_dep, app_dep])
+  ui_programs += {fs.stem(source).substring(5): exe}
 endforeach
 
 bench_window = executable('bench-window', '../bench/bench-window.c', c_args: gui_args,
@@ -29,14 +31,14 @@ endif
 ui_test = {'suite': 'ui', 'env': test_env, 'protocol': 'tap', 'timeout': 900,
            'depends': [app_exe, cli_exe, drag_source, schemas_link]}
 
-foreach name, exe : ui_tests
+foreach name, exe : ui_programs
   # GTK leaks the X11 stream of each drop, with a stack too short to be suppressed by name.
   test(name, with_desktop, args: name == 'drop' ? ['env', 'ASAN_OPTIONS=detect_leaks=0', exe] : exe,
        kwargs: ui_test)
 endforeach
 
 test('high-contrast-at-scale-2', with_desktop, kwargs: ui_test,
-     args: ['env', 'ADW_DEBUG_HIGH_CONTRAST=1', 'GDK_SCALE=2', ui_tests['settings'], '-p', '/settings/look'])
+     args: ['env', 'ADW_DEBUG_HIGH_CONTRAST=1', 'GDK_SCALE=2', ui_programs['settings'], '-p', '/settings/look'])
 
 benchmark('window', with_desktop, args: [bench_window, files('../data/deep-recursion.ctf')],
           env: test_env, verbose: true)

@@ -19,14 +19,15 @@
   X (BufferFlush)                                                                                  \
   X (CommCreate)                                                                                   \
   X (CommDestroy)                                                                                  \
-  X (MeasurementOnOff) X (MpiCollectiveBegin) X (MpiIrecvRequest) X (MpiIsendComplete)             \
-      X (MpiRequestCancelled) X (MpiRequestTest) X (NonBlockingCollectiveRequest)                  \
-          X (NonBlockingCollectiveComplete) X (OmpAcquireLock) X (OmpFork) X (OmpJoin)             \
-              X (OmpReleaseLock) X (ParameterInt) X (ParameterString) X (ParameterUnsignedInt)     \
-                  X (ProgramBegin) X (ProgramEnd) X (ThreadAcquireLock) X (ThreadBegin)            \
-                      X (ThreadCreate) X (ThreadEnd) X (ThreadFork) X (ThreadJoin)                 \
-                          X (ThreadReleaseLock) X (ThreadTeamBegin) X (ThreadTeamEnd)              \
-                              X (ThreadWait)
+  X (MeasurementOnOff)                                                                             \
+  X (MpiCollectiveBegin)                                                                           \
+  X (MpiIrecvRequest)                                                                              \
+  X (MpiIsendComplete) X (MpiRequestCancelled) X (MpiRequestTest) X (NonBlockingCollectiveRequest) \
+      X (NonBlockingCollectiveComplete) X (OmpAcquireLock) X (OmpFork) X (OmpJoin)                 \
+          X (OmpReleaseLock) X (ParameterInt) X (ParameterString) X (ParameterUnsignedInt)         \
+              X (ProgramBegin) X (ProgramEnd) X (ThreadAcquireLock) X (ThreadBegin)                \
+                  X (ThreadCreate) X (ThreadEnd) X (ThreadFork) X (ThreadJoin)                     \
+                      X (ThreadReleaseLock) X (ThreadTeamBegin) X (ThreadTeamEnd) X (ThreadWait)
 
 enum
 {

@@ -128,7 +128,7 @@ announce_cursor (TlHeatmapView *self)
   TlHeatmapScene scene = make_scene (self);
   g_autofree char *text = tl_heatmap_describe (&scene, self->cursor.column, self->cursor.row);
 
-  tl_plot_announce (TL_PLOT (self), text);
+  tl_painted_announce (TL_PAINTED (self), text);
 }
 
 static gboolean
@@ -190,7 +190,7 @@ tl_heatmap_view_start (TlPlot *plot)
 }
 
 static void
-tl_heatmap_view_paint (TlPlot *plot, TlCanvas *canvas)
+tl_heatmap_view_paint (TlPainted *plot, TlCanvas *canvas)
 {
   TlHeatmapScene scene = make_scene (TL_HEATMAP_VIEW (plot));
 
@@ -253,9 +253,9 @@ tl_heatmap_view_class_init (TlHeatmapViewClass *klass)
   TlPlotClass *plot_class = TL_PLOT_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = tl_heatmap_view_finalize;
-  plot_class->title = N_ ("Memory heatmap");
+  TL_PAINTED_CLASS (klass)->title = N_ ("Memory heatmap");
   plot_class->start = tl_heatmap_view_start;
-  plot_class->paint = tl_heatmap_view_paint;
+  TL_PAINTED_CLASS (klass)->paint = tl_heatmap_view_paint;
   plot_class->describe = tl_heatmap_view_describe;
   plot_class->click = tl_heatmap_view_click;
   plot_class->drag = tl_heatmap_view_drag;

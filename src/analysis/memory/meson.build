@@ -1,0 +1,4 @@
+analysis_sources += files(
+  'tl-blocks.c',
+  'tl-heatmap.c',
+)

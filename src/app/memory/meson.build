@@ -1,0 +1,4 @@
+app_sources += files(
+  'tl-heatmap-view.c',
+  'tl-memory-pane.c',
+)
