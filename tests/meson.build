@@ -47,16 +47,17 @@ support_dep = declare_dependency(link_with: support_lib, include_directories: 's
                                  dependencies: support_deps)
 
 # Rows of test tables leave out the fields at their end that are 0.
+test_args = [core_args, '-Wno-missing-field-initializers']
+
 foreach source : unit_tests
-  exe = executable(fs.stem(source), source, c_args: [core_args, '-Wno-missing-field-initializers'],
-                   dependencies: support_dep)
+  exe = executable(fs.stem(source), source, c_args: test_args, dependencies: support_dep)
   test(fs.stem(source).substring(5), exe, suite: 'unit', env: test_env, protocol: 'tap',
        timeout: 600, depends: [cli_exe, named_code])
 endforeach
 
 foreach source : benchmarks
   benchmark(fs.stem(source).substring(6),
-            executable(fs.stem(source), source, c_args: core_args, dependencies: support_dep),
+            executable(fs.stem(source), source, c_args: test_args, dependencies: support_dep),
             env: test_env, timeout: 900, verbose: true)
 endforeach
 

@@ -3,19 +3,17 @@ analysis_deps = [model_dep, gio_dep]
 analysis_sources = files(
   'tl-alignment.c',
   'tl-costs.c',
-  'tl-details.c',
   'tl-filter.c',
   'tl-focus.c',
   'tl-formula.c',
-  'tl-samples.c',
   'tl-selection.c',
   'tl-summary.c',
   'tl-units.c',
-  'tl-waiting.c',
 )
 subdir('memory')
+subdir('timeline')
 subdir('tree')
-analysis_includes = include_directories('.', 'memory', 'tree')
+analysis_includes = include_directories('.', 'memory', 'timeline', 'tree')
 
 analysis_lib = static_library('tl-analysis',
   analysis_sources,

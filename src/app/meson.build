@@ -18,18 +18,18 @@ app_sources = files(
   'tl-preferences.c',
   'tl-query.c',
   'tl-recent.c',
+  'tl-save.c',
   'tl-selection-bar.c',
   'tl-settings.c',
-  'tl-timeline-speech.c',
-  'tl-timeline.c',
   'tl-trace-view.c',
   'tl-welcome.c',
   'tl-window.c',
 )
 subdir('export')
 subdir('memory')
+subdir('timeline')
 subdir('tree')
-app_includes = include_directories('.', 'export', 'memory', 'tree')
+app_includes = include_directories('.', 'export', 'memory', 'timeline', 'tree')
 
 # A library, so that the UI tests link the very code that is installed.
 app_lib = static_library('tl-app',

@@ -5,6 +5,7 @@
 #include "tl-loader.h"
 #include "tl-portal.h"
 #include "tl-recent.h"
+#include "tl-save.h"
 #include "tl-trace-view.h"
 #include "tl-units.h"
 
@@ -148,10 +149,7 @@ show_trace (TlPage *self, TlTrace *trace)
 static void
 tell (TlPage *self, const char *text)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
-
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (adw_bin_get_child (ADW_BIN (self))),
-                               adw_toast_new (markup));
+  tl_toast (GTK_WIDGET (self->stack), text);
 }
 
 static void

@@ -1,24 +1,17 @@
 render_deps = [analysis_dep, cairo_dep, pango_dep]
 
 render_sources = files(
-  'tl-arrows.c',
   'tl-canvas.c',
-  'tl-curves.c',
   'tl-labels.c',
   'tl-picture.c',
   'tl-raster.c',
-  'tl-row-header.c',
   'tl-ruler.c',
-  'tl-strips.c',
   'tl-theme.c',
-  'tl-timeline-hit.c',
-  'tl-timeline-layout.c',
-  'tl-timeline-painter.c',
-  'tl-utilisation.c',
 )
 subdir('memory')
+subdir('timeline')
 subdir('tree')
-render_includes = include_directories('.', 'memory', 'tree')
+render_includes = include_directories('.', 'memory', 'timeline', 'tree')
 
 render_lib = static_library('tl-render',
   render_sources,

@@ -1,0 +1,4 @@
+app_sources += files(
+  'tl-timeline-speech.c',
+  'tl-timeline.c',
+)
