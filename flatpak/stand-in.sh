@@ -1,8 +1,9 @@
 # What flatpak/test makes of Debian's packages, so that it needs no Flatpak remote.
 # shellcheck shell=bash
 
-# The Debian release whose source packages have the manifest's tarballs.
-sources_release=trixie
+# The Debian releases whose source packages have the manifest's tarballs. The newest version counts,
+# unless the manifest says PACKAGE/RELEASE.
+sources_releases=(trixie bookworm)
 
 # No more than the GNOME runtime has. What it lacks has to come from the manifest.
 platform_packages=(bash dash coreutils libc-bin libadwaita-1-0 librsvg2-common adwaita-icon-theme
@@ -14,7 +15,7 @@ sdk_packages=("${platform_packages[@]}" autoconf automake diffutils file finduti
 
 # fetch_sources MANIFEST FOLDER: lays the pinned tarballs out for --extra-sources.
 fetch_sources() (
-  local manifest=$1 archive package checksum url file
+  local manifest=$1 archive release package checksum url file
   local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$2/sources.list" -o Dir::Etc::sourceparts=/dev/null
     -o "Dir::State::lists=$2/apt" -o "Dir::Cache=$2/apt" -o "APT::Sandbox::User=$(id -un)"
     -o Acquire::Retries=3)
@@ -22,12 +23,14 @@ fetch_sources() (
   mkdir -p "$2/apt/partial" && cd "$2" || exit
   # shellcheck disable=SC2016 # apt expands it
   archive=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
-  echo "deb-src $archive $sources_release main" >sources.list
+  for release in "${sources_releases[@]}"; do
+    echo "deb-src $archive $release main"
+  done >sources.list
   "${apt[@]}" update || exit
 
   while read -r package checksum url; do
     "${apt[@]}" source --download-only --tar-only "$package"
-    file=$(sha256sum "$package"_*.orig.tar.* | sed -n "s/^$checksum  //p")
+    file=$(sha256sum "${package%/*}"_*.orig.tar.* | sed -n "s/^$checksum  //p")
     [ -n "$file" ] && install -D "$file" "downloads/$checksum/${url##*/}" || exit
   done < <(jq -r '.modules[].sources[] | select(.url) | "\(."x-debian-source") \(.sha256) \(.url)"' "$manifest")
 )
