@@ -5,7 +5,6 @@
 #include "tl-otf2.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
 #define DEEPEST_SYSTEM_TREE 16
 
@@ -24,17 +23,28 @@ keep_quiet (void *user_data,
   return code;
 }
 
-/* -1 unless it is a regular file: the library would wait for ever at a named pipe. */
-static gint64
-measure (const TlInput *input, const TlOtf2Definition *location, const char *ending)
+/* `location` is NULL for the global definitions. */
+static TlOtf2Soundness
+check_file (const TlOtf2Archive *archive, const TlOtf2Definition *location, TlOtf2FileKind kind)
 {
-  g_autofree char *stem = g_strndup (input->path, strlen (input->path) - strlen (".otf2"));
-  g_autofree char *path =
-      location != NULL ? g_strdup_printf ("%s/%" G_GUINT64_FORMAT "%s", stem, location->id, ending)
-                       : g_strconcat (stem, ending, NULL);
-  GStatBuf status;
+  const char *anchor = archive->input->path;
+  g_autofree char *stem = g_strndup (anchor, strlen (anchor) - strlen (".otf2"));
+  g_autofree char *path = location != NULL
+                              ? g_strdup_printf ("%s/%" G_GUINT64_FORMAT ".%s", stem, location->id,
+                                                 kind == TL_OTF2_EVENT_FILE ? "evt" : "def")
+                              : g_strconcat (stem, ".def", NULL);
 
-  return g_stat (path, &status) == 0 && S_ISREG (status.st_mode) ? status.st_size : -1;
+  return tl_otf2_check_file (path, kind, &archive->anchor, archive->load->cancellable);
+}
+
+static void
+report_damage (const TlOtf2Archive *archive,
+               const char *file,
+               guint64 offset_bytes,
+               const char *message)
+{
+  tl_builder_warn (archive->builder, file, offset_bytes, message);
+  tl_builder_mark_incomplete (archive->builder);
 }
 
 static char *
@@ -69,8 +79,8 @@ add_machine (const TlOtf2Archive *archive, const TlOtf2Definition *process, guin
     tl_builder_add_property (archive->builder, track, _ ("Machine"), path->str);
 }
 
-static guint32
-add_track (const TlOtf2Archive *archive, const TlOtf2Definition *location, GHashTable *described)
+static TlOtf2Row
+add_row (const TlOtf2Archive *archive, const TlOtf2Definition *location, GHashTable *described)
 {
   const TlOtf2Definition *process =
       tl_otf2_find (archive->definitions, TL_OTF2_PROCESS, location->parent);
@@ -82,49 +92,55 @@ add_track (const TlOtf2Archive *archive, const TlOtf2Definition *location, GHash
 
   if (process != NULL && g_hash_table_add (described, (gpointer) process))
     add_machine (archive, process, parent);
-  return tl_builder_add_track (archive->builder, parent,
-                               location->type == OTF2_LOCATION_TYPE_METRIC ? TL_TRACK_DEVICE
-                                                                           : TL_TRACK_THREAD,
-                               location->id, name);
+  return (TlOtf2Row){ tl_builder_add_track (archive->builder, parent,
+                                            location->type == OTF2_LOCATION_TYPE_METRIC
+                                                ? TL_TRACK_DEVICE
+                                                : TL_TRACK_THREAD,
+                                            location->id, name),
+                      parent, tl_symbols_intern (tl_builder_get_symbols (archive->builder), name) };
 }
 
-/* These map the location's ids to the archive's, and correct its clock. Some writers need none. */
+/* These map the location's ids to the archive's, and correct its clock. Some writers need none.
+ * Returns whether there is such a file. */
 static gboolean
-read_mappings (OTF2_Reader *reader, const TlOtf2Definition *location)
+read_mappings (const TlOtf2Archive *archive, OTF2_Reader *reader, const TlOtf2Definition *location)
 {
-  OTF2_DefReader *definitions = OTF2_Reader_GetDefReader (reader, location->id);
-  uint64_t n_read;
-  gboolean succeeded =
-      definitions != NULL
-      && OTF2_Reader_ReadAllLocalDefinitions (reader, definitions, &n_read) == OTF2_SUCCESS;
+  g_autofree char *file = g_strdup_printf ("%" G_GUINT64_FORMAT ".def", location->id);
+  TlOtf2Soundness found = check_file (archive, location, TL_OTF2_LOCAL_FILE);
+  OTF2_DefReader *definitions =
+      found.n_records > 0 ? OTF2_Reader_GetDefReader (reader, location->id) : NULL;
+  uint64_t n_read = 0;
 
   if (definitions != NULL)
-    OTF2_Reader_CloseDefReader (reader, definitions);
-  return succeeded;
+    {
+      OTF2_Reader_ReadLocalDefinitions (reader, definitions, found.n_records, &n_read);
+      OTF2_Reader_CloseDefReader (reader, definitions);
+    }
+
+  if (found.exists && (found.fault_offset_bytes != TL_NO_OFFSET || n_read < found.n_records))
+    report_damage (archive, file, found.fault_offset_bytes,
+                   _ ("The definitions are cut off or damaged, so names and times may be wrong"));
+  return found.exists;
 }
 
 static void
-read_location (TlOtf2Archive *archive,
-               OTF2_Reader *reader,
-               const TlOtf2Definition *location,
-               guint32 track,
-               gboolean *has_mappings)
+read_events (TlOtf2Archive *archive,
+             OTF2_Reader *reader,
+             const TlOtf2Definition *location,
+             TlOtf2Row row)
 {
   g_autofree char *file = g_strdup_printf ("%" G_GUINT64_FORMAT ".evt", location->id);
-  gint64 size_bytes = measure (archive->input, location, ".evt");
+  TlOtf2Soundness found = check_file (archive, location, TL_OTF2_EVENT_FILE);
+  gboolean was_read = found.n_records == 0
+                      || tl_otf2_read_events (archive, reader, location, &row, found.n_records);
 
-  *has_mappings =
-      measure (archive->input, location, ".def") >= 0 && read_mappings (reader, location);
-  if (size_bytes < 0
-      || !tl_otf2_read_events (archive, reader, location, track, (guint64) size_bytes))
-    {
-      tl_builder_warn (archive->builder, file, TL_NO_OFFSET,
-                       size_bytes < 0 ? _ ("The file is missing")
-                                      : _ ("The events are cut off or damaged"));
-      tl_builder_mark_incomplete (archive->builder);
-    }
+  if (!found.exists)
+    report_damage (archive, file, TL_NO_OFFSET, _ ("The file is missing"));
+  else if (!was_read || found.fault_offset_bytes != TL_NO_OFFSET)
+    report_damage (archive, file, was_read ? found.fault_offset_bytes : TL_NO_OFFSET,
+                   _ ("The events are cut off or damaged"));
 
-  tl_progress_advance (archive->load->progress, (guint64) MAX (size_bytes, 0));
+  tl_progress_advance (archive->load->progress, found.size_bytes);
   tl_builder_seal (archive->builder);
 }
 
@@ -151,11 +167,9 @@ read_locations (TlOtf2Archive *archive, OTF2_Reader *reader, GError **error)
   OTF2_Reader_OpenEvtFiles (reader);
   for (guint i = 0; i < locations->len; i++)
     {
-      gboolean has_mappings;
-
-      read_location (archive, reader, locations->pdata[i],
-                     add_track (archive, locations->pdata[i], described), &has_mappings);
-      n_mapped += has_mappings != FALSE;
+      n_mapped += read_mappings (archive, reader, locations->pdata[i]) != FALSE;
+      read_events (archive, reader, locations->pdata[i],
+                   add_row (archive, locations->pdata[i], described));
       if (g_cancellable_set_error_if_cancelled (archive->load->cancellable, error)
           || !tl_builder_check (archive->builder, error))
         return FALSE;
@@ -164,7 +178,7 @@ read_locations (TlOtf2Archive *archive, OTF2_Reader *reader, GError **error)
   if (n_mapped > 0)
     tl_oddity_report (
         &(TlOddity){ locations->len - n_mapped, TL_NO_OFFSET }, archive->builder, NULL,
-        _ ("A location’s own definitions could not be read, so its names and times may be wrong"));
+        _ ("A location’s own definitions are missing, so its names and times may be wrong"));
   if (archive->heap_calls.length > 0)
     tl_otf2_replay_heap (&archive->heap_calls, archive->builder);
   return TRUE;
@@ -191,36 +205,45 @@ tl_otf2_read (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **e
                             .builder = builder,
                             .names = names,
                             .heap_roles = heap_roles };
+  TlOtf2Soundness found;
   gboolean succeeded;
+
+  if (!tl_otf2_check_anchor (input->path, &archive.anchor, error))
+    {
+      tl_prefix_error_with_path (error, input->path);
+      return FALSE;
+    }
 
   OTF2_Error_RegisterCallback (keep_quiet, NULL);
   reader = OTF2_Reader_Open (input->path);
   if (reader == NULL || OTF2_Reader_SetSerialCollectiveCallbacks (reader) != OTF2_SUCCESS)
-    return refuse (input,
-                   _ ("The anchor is cut off or damaged, or of a version that libotf2 cannot read"),
+    return refuse (input, _ ("The anchor is damaged, or of a version that libotf2 cannot read"),
                    error);
-  if (measure (input, NULL, ".def") < 0)
+
+  found = check_file (&archive, NULL, TL_OTF2_GLOBAL_FILE);
+  if (g_cancellable_set_error_if_cancelled (load->cancellable, error))
+    return FALSE;
+  if (!found.exists)
     return refuse (input,
                    _ ("The archive’s .def file is missing, and its events mean nothing without it"),
                    error);
 
-  succeeded = tl_otf2_definitions_read (&definitions, reader);
+  succeeded =
+      found.n_records > 0 && tl_otf2_definitions_read (&definitions, reader, found.n_records);
   if (definitions.ticks_per_second == 0 || definitions.ids[TL_OTF2_LOCATION].length == 0)
     return refuse (
         input,
         _ ("The archive’s .def file defines no clock or no locations, or is cut off or damaged"),
         error);
-  if (!succeeded)
-    {
-      tl_builder_warn (builder, NULL, TL_NO_OFFSET,
-                       _ ("The archive’s definitions are cut off or damaged"));
-      tl_builder_mark_incomplete (builder);
-    }
+  if (!succeeded || found.fault_offset_bytes != TL_NO_OFFSET)
+    report_damage (&archive, NULL, found.fault_offset_bytes,
+                   _ ("The archive’s definitions are cut off or damaged"));
 
   if (load->line_func != NULL)
     tl_otf2_definitions_dump (&definitions, load);
   succeeded = read_locations (&archive, reader, error);
   tl_id_map_clear (&archive.frames);
+  tl_id_map_clear (&archive.contexts);
   tl_vector_clear (&archive.heap_calls);
   return succeeded;
 }

@@ -74,6 +74,9 @@ on_location (void *self,
              uint64_t n_events,
              OTF2_LocationGroupRef process)
 {
+  /* The library aborts if it is asked for this one. */
+  if (id == OTF2_UNDEFINED_LOCATION)
+    return OTF2_CALLBACK_INTERRUPT;
   return add (self, (TlOtf2Definition){ TL_OTF2_LOCATION, id, name, process, .type = type });
 }
 
@@ -171,8 +174,19 @@ on_instance (void *self,
                                         .parent = metric_class });
 }
 
+static OTF2_CallbackCode
+on_call (void *self,
+         OTF2_CallingContextRef id,
+         OTF2_RegionRef region,
+         OTF2_SourceCodeLocationRef site,
+         OTF2_CallingContextRef parent)
+{
+  return add (
+      self, (TlOtf2Definition){ TL_OTF2_CALL, id, OTF2_UNDEFINED_STRING, parent, .type = region });
+}
+
 gboolean
-tl_otf2_definitions_read (TlOtf2Definitions *self, OTF2_Reader *reader)
+tl_otf2_definitions_read (TlOtf2Definitions *self, OTF2_Reader *reader, guint64 n_sound)
 {
   OTF2_GlobalDefReader *definitions = OTF2_Reader_GetGlobalDefReader (reader);
   OTF2_GlobalDefReaderCallbacks *callbacks = OTF2_GlobalDefReaderCallbacks_New ();
@@ -192,12 +206,13 @@ tl_otf2_definitions_read (TlOtf2Definitions *self, OTF2_Reader *reader)
   OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback (callbacks, on_member);
   OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback (callbacks, on_class);
   OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback (callbacks, on_instance);
+  OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback (callbacks, on_call);
 
   succeeded =
       definitions != NULL
       && OTF2_Reader_RegisterGlobalDefCallbacks (reader, definitions, callbacks, self)
              == OTF2_SUCCESS
-      && OTF2_Reader_ReadAllGlobalDefinitions (reader, definitions, &n_read) == OTF2_SUCCESS;
+      && OTF2_Reader_ReadGlobalDefinitions (reader, definitions, n_sound, &n_read) == OTF2_SUCCESS;
   OTF2_GlobalDefReaderCallbacks_Delete (callbacks);
   return succeeded;
 }
@@ -216,7 +231,7 @@ tl_otf2_definitions_dump (const TlOtf2Definitions *self, TlLoad *load)
   static const char *const kinds[] = { "string",         "attribute",     "system-node",
                                        "location-group", "location",      "region",
                                        "rank-group",     "location-list", "communicator",
-                                       "metric-member",  "metric" };
+                                       "metric-member",  "metric",        "calling-context" };
 
   tl_load_print (load, "clock ticks-per-second=%" G_GUINT64_FORMAT " offset=%" G_GUINT64_FORMAT,
                  self->ticks_per_second, self->origin_ticks);

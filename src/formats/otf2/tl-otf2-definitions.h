@@ -18,6 +18,7 @@ typedef enum
   TL_OTF2_COMMUNICATOR,
   TL_OTF2_MEMBER,
   TL_OTF2_METRIC, /* a class or an instance */
+  TL_OTF2_CALL,   /* a calling context; its type is its region */
   TL_OTF2_N_KINDS
 } TlOtf2Kind;
 
@@ -42,8 +43,8 @@ typedef struct
   TlIdMap ids[TL_OTF2_N_KINDS];
 } TlOtf2Definitions;
 
-/* `self` starts as all zeros. Returns FALSE if not all could be read. */
-gboolean tl_otf2_definitions_read (TlOtf2Definitions *self, OTF2_Reader *reader);
+/* `self` starts as all zeros. Returns FALSE if not all `n_sound` could be read. */
+gboolean tl_otf2_definitions_read (TlOtf2Definitions *self, OTF2_Reader *reader, guint64 n_sound);
 void tl_otf2_definitions_clear (TlOtf2Definitions *self);
 void tl_otf2_definitions_dump (const TlOtf2Definitions *self, TlLoad *load);
 
