@@ -33,6 +33,7 @@ clang-tidy            clang-tidy         clang-tools-extra    clang
 shellcheck            shellcheck         ShellCheck           shellcheck
 desktop-file-validate desktop-file-utils desktop-file-utils   desktop-file-utils
 jq                    jq                 jq                   jq
+otf2-print            otf2-tools         otf2                 otf2
 xvfb-run              xvfb               xorg-x11-server-Xvfb xorg-server-xvfb
 xauth                 xauth              xorg-x11-xauth       xorg-xauth
 openbox               openbox            openbox              openbox

@@ -14,6 +14,10 @@ _traceloom_cli() {
     words='top-down bottom-up'
   elif [ "$option" = --view ] && [ "$command" = render ]; then
     words='timeline heatmap'
+  elif [ "$option" = --to ]; then
+    words='chrome-json otf2 vtf3 folded'
+  elif [[ $word == -* && $command == tau2vtf ]]; then
+    words='-a -fa -nomessage -v'
   elif [ "$option" = --symbols ]; then
     compopt +o default -o dirnames
     return
