@@ -13,6 +13,7 @@ struct _TlDocument
   GObject parent_instance;
 
   TlTrace *trace;
+  char *path;
   TlSelection *selection;
   gint64 begin_ns;
   gint64 end_ns;
@@ -62,6 +63,7 @@ tl_document_finalize (GObject *object)
 
   g_object_unref (self->trace);
   g_object_unref (self->selection);
+  g_clear_pointer (&self->path, g_free);
 
   G_OBJECT_CLASS (tl_document_parent_class)->finalize (object);
 }
@@ -100,6 +102,19 @@ TlTrace *
 tl_document_get_trace (TlDocument *self)
 {
   return self->trace;
+}
+
+const char *
+tl_document_get_path (TlDocument *self)
+{
+  return self->path;
+}
+
+void
+tl_document_set_path (TlDocument *self, const char *path)
+{
+  g_free (self->path);
+  self->path = g_strdup (path);
 }
 
 TlSelection *

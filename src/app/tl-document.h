@@ -10,6 +10,11 @@ G_DECLARE_FINAL_TYPE (TlDocument, tl_document, TL, DOCUMENT, GObject)
 TlDocument *tl_document_new (TlTrace *trace);
 
 TlTrace *tl_document_get_trace (TlDocument *self);
+
+/* The file or folder that stands for the trace, or NULL. */
+const char *tl_document_get_path (TlDocument *self);
+void tl_document_set_path (TlDocument *self, const char *path);
+
 TlSelection *tl_document_get_selection (TlDocument *self);
 const TlFilter *tl_document_get_filter (TlDocument *self);
 

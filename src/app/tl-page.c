@@ -138,6 +138,7 @@ show_trace (TlPage *self, TlTrace *trace)
                                             tl_trace_get_advice (trace, TL_TOPIC_SYMBOLS) != NULL);
   TlTraceView *view = tl_trace_view_new (trace, options);
 
+  tl_document_set_path (tl_trace_view_get_document (view), self->input->path);
   remove_view (self);
   g_signal_connect_object (view, "ready", G_CALLBACK (on_view_ready), self, G_CONNECT_SWAPPED);
   gtk_stack_add_named (self->stack, GTK_WIDGET (view), "trace");
