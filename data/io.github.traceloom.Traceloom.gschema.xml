@@ -39,6 +39,10 @@
       <default>0.0</default>
       <summary>The call tree’s share of the height of all views, or 0 for automatic</summary>
     </key>
+    <key name="source-folders" type="as">
+      <default>[]</default>
+      <summary>The URIs of folders in which source files are looked for, newest first</summary>
+    </key>
     <key name="heatmap-share" type="d">
       <range min="0" max="1"/>
       <default>0.0</default>
