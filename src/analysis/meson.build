@@ -6,6 +6,7 @@ analysis_sources = files(
   'tl-filter.c',
   'tl-focus.c',
   'tl-formula.c',
+  'tl-output.c',
   'tl-selection.c',
   'tl-summary.c',
   'tl-units.c',
