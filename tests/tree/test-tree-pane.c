@@ -1,5 +1,6 @@
 /* The call tree in the window. */
 
+#include "tl-column-chooser.h"
 #include "tl-name-cell.h"
 #include "tl-test-views.h"
 
@@ -55,11 +56,45 @@ test_deep (TlTestUi *ui, gconstpointer unused)
                     g_list_model_get_n_items (tl_test_get_rows (ui)) - 1);
 }
 
+static gboolean
+has_label (gpointer widget, const char *part)
+{
+  return tl_test_ui_find_label (widget, part) != NULL;
+}
+
+static void
+test_chooser (TlTestUi *ui, gconstpointer unused)
+{
+  GtkWidget *chooser, *button;
+
+  tl_test_ui_open (ui, tl_test_source ("data/samples/heat"), "loaded:hpctoolkit");
+  g_assert_true (has_label (tl_test_get_tree (ui), "CPUTIME"));
+  gtk_widget_activate_action (GTK_WIDGET (tl_test_get_tree (ui)), "tree.choose-columns", NULL);
+  tl_test_ui_await ((chooser = tl_test_ui_find (ui->window, TL_TYPE_COLUMN_CHOOSER)) != NULL);
+  tl_test_ui_await (has_label (chooser, "Bytes Freed"));
+
+  gtk_editable_set_text (tl_test_ui_find (chooser, GTK_TYPE_SEARCH_ENTRY), "cputime");
+  tl_test_ui_await (!has_label (chooser, "Bytes Freed") && has_label (chooser, "CPUTIME"));
+  button = tl_test_ui_find (chooser, GTK_TYPE_CHECK_BUTTON);
+  g_assert_true (gtk_check_button_get_active (GTK_CHECK_BUTTON (button)));
+
+  /* It is the sorted one, so another has to take over. */
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (button), FALSE);
+  tl_test_ui_await (!has_label (tl_test_get_tree (ui), "CPUTIME"));
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (button), TRUE);
+  tl_test_ui_await (has_label (tl_test_get_tree (ui), "CPUTIME"));
+
+  gtk_editable_set_text (tl_test_ui_find (chooser, GTK_TYPE_SEARCH_ENTRY), "no such thing");
+  tl_test_ui_await (has_label (chooser, "No metric matches"));
+  gtk_popover_popdown (GTK_POPOVER (chooser));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   tl_test_ui_add ("/tree-pane/tree", test_tree);
   tl_test_ui_add ("/tree-pane/deep", test_deep);
+  tl_test_ui_add ("/tree-pane/chooser", test_chooser);
   return tl_test_ui_run ();
 }
