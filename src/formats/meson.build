@@ -33,6 +33,7 @@ formats_lib = static_library('tl-formats',
   dw_dep.found() ? ['tl-dwarf.c'] : [],
   reader_sources,
   c_args: core_args,
+  gnu_symbol_visibility: 'hidden',
   dependencies: formats_deps,
 )
 

@@ -1,12 +1,24 @@
 #include "tl-sample-writer.h"
 
+#include "tl-series-bulk.h"
+
 #include <glib/gi18n-lib.h>
+
+gboolean
+tl_sample_writer_reserve (TlSampleWriter *self, gsize n_samples)
+{
+  if (tl_vector_reserve (&self->entries, sizeof (TlSortEntry), n_samples))
+    return TRUE;
+
+  tl_builder_fail (self->builder);
+  return FALSE;
+}
 
 void
 tl_sample_writer_write (TlSampleWriter *self, guint32 track, const char *file)
 {
   TlSeriesWriter *writer = tl_builder_add_series (self->builder, TL_SERIES_SAMPLES, track, 0, NULL);
-  const TlSortEntry *entries = self->entries.data;
+  TlSortEntry *entries = self->entries.data;
   gsize n_entries = self->entries.length;
   TlSymbols *symbols = tl_builder_get_symbols (self->builder);
   guint32 unknown = TL_ROOT;
@@ -25,15 +37,10 @@ tl_sample_writer_write (TlSampleWriter *self, guint32 track, const char *file)
                                      symbols, &(TlFunction){ .name = "<unknown call path>",
                                                              .role = TL_ROLE_RUNTIME }) }));
 
-  for (gsize i = 0; i < n_entries; i++)
-    {
-      guint32 context = (guint32) entries[i].value;
-
-      tl_series_writer_append (
-          writer, entries[i].key,
-          context != TL_ROOT && i + 1 < n_entries ? entries[i + 1].key - entries[i].key : 0,
-          context != TL_NONE ? context : unknown);
-    }
+  for (gsize i = 0; self->n_unknown > 0 && i < n_entries; i++)
+    if (entries[i].value == TL_NONE)
+      entries[i].value = unknown;
+  tl_series_writer_append_samples (writer, entries, n_entries);
 
   tl_oddity_report (&(TlOddity){ self->n_untimed, TL_NO_OFFSET }, self->builder, file,
                     _ ("A sample with an impossible time was left out"));

@@ -12,6 +12,9 @@
 
 /* Small enough to stay in the processor's cache between being read and being parsed. */
 #define BLOCK_BYTES ((gsize) 64 << 10)
+
+/* ISA-L copies the first 64 KiB of each piece that it inflates, so pieces grow to this. */
+#define INFLATED_BLOCK_BYTES ((gsize) 256 << 10)
 #define GZIP_WINDOW_BITS (15 + 16)
 
 typedef struct
@@ -179,6 +182,8 @@ make_room (TlSource *self, gsize wanted_bytes, GError **error)
   self->end -= self->start;
   self->start = 0;
 
+  if (self->inflater != NULL && self->offset >= INFLATED_BLOCK_BYTES)
+    wanted_bytes = MAX (wanted_bytes, INFLATED_BLOCK_BYTES);
   if (wanted_bytes > self->capacity)
     {
       gsize capacity = MAX (wanted_bytes, self->capacity * 2);

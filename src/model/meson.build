@@ -1,5 +1,10 @@
 model_deps = [gobject_dep, math_dep]
 
+# Anonymous mappings and madvise() are beyond POSIX.
+pages_lib = static_library('tl-pages', 'tl-pages.c', c_args: core_args + ['-D_DEFAULT_SOURCE'],
+                           dependencies: model_deps)
+
+# The compiler inlines a public function only if no other library could replace it.
 model_lib = static_library('tl-model',
   'tl-builder.c',
   'tl-builder-finish.c',
@@ -22,6 +27,8 @@ model_lib = static_library('tl-model',
   'tl-trace-shift.c',
   'tl-vector.c',
   c_args: core_args,
+  gnu_symbol_visibility: 'hidden',
+  link_with: pages_lib,
   dependencies: model_deps,
 )
 

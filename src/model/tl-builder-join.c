@@ -1,6 +1,7 @@
 /* Joining a part into the whole. This is the only place where ids of two builders meet. */
 
 #include "tl-builder-private.h"
+#include "tl-store-private.h"
 
 typedef struct
 {
@@ -157,6 +158,7 @@ tl_builder_join (TlBuilder *self, TlBuilder *part)
       return;
     }
 
+  tl_store_trim (part->store);
   g_ptr_array_add (self->data->stores, tl_store_ref (part->store));
   join_descriptions (&join);
   for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)

@@ -1,4 +1,5 @@
 #include "tl-builder-private.h"
+#include "tl-item-writer.h"
 
 #include "tl-error.h"
 
@@ -354,14 +355,13 @@ tl_builder_add_item (TlBuilder *self, const gint64 *fields)
 void
 tl_builder_add_link (TlBuilder *self, TlLinkKind kind, guint64 target_key)
 {
-  gint64 *row = tl_column_writer_append (&self->links);
+  tl_item_writer_link (&(TlItemWriter){ &self->items, &self->links }, kind, target_key);
+}
 
-  if (row == NULL)
-    return;
-
-  row[TL_LINK_ITEM] = (gint64) self->items.n_rows - 1;
-  row[TL_LINK_KIND] = kind;
-  row[TL_LINK_TARGET_KEY] = (gint64) target_key;
+TlItemWriter
+tl_builder_get_item_writer (TlBuilder *self)
+{
+  return (TlItemWriter){ &self->items, &self->links };
 }
 
 guint32

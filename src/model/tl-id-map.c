@@ -2,6 +2,16 @@
 
 #define FIRST_SIZE 64
 
+/* A collision is a branch that the processor cannot guess, so small maps are kept nearly empty. */
+#define MOST_SPARSE_SLOTS 8192
+
+static inline gboolean
+is_full (const TlIdMap *self)
+{
+  return self->slots == NULL
+         || self->length * (self->mask + 1 < MOST_SPARSE_SLOTS ? 8 : 2) > self->mask;
+}
+
 static gboolean
 grow (TlIdMap *self)
 {
@@ -29,7 +39,7 @@ tl_id_map_insert (TlIdMap *self, guint64 key, guint32 id)
 {
   TlIdMapSlot *slot;
 
-  if ((self->slots == NULL || self->length * 2 > self->mask) && !grow (self))
+  if (is_full (self) && !grow (self))
     return FALSE;
 
   slot = tl_id_map_probe (self, key);

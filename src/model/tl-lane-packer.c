@@ -2,9 +2,6 @@
 
 #include "tl-sort.h"
 
-/* Up to this many, looking at each lane costs less than keeping the tree above them. */
-#define FEW_LEAVES 32
-
 typedef struct
 {
   TlSeriesWriter *intervals;
@@ -12,23 +9,6 @@ typedef struct
   TlSeriesWriter *ready;
   gint64 wait_end_ns;
 } Lane;
-
-struct _TlLanePacker
-{
-  TlBuilder *builder;
-  guint32 track;
-  TlSeriesKind kind;
-  GArray *lanes;
-
-  /* A tournament tree: leaf n_leaves + i is when lane i is free, and a parent is the earlier child.
-   */
-  gint64 *free_ns;
-  gsize n_leaves;
-
-  /* TlSortEntry: begin and end. Most come in order, and only the late ones need sorting. */
-  TlVector busy;
-  TlVector late_busy;
-};
 
 static void
 grow_tree (TlLanePacker *self)
@@ -75,12 +55,12 @@ take_leaf (TlLanePacker *self, gsize node, gint64 begin_ns, gint64 end_ns)
   return leaf;
 }
 
-static inline guint32
+static guint32
 take_lane (TlLanePacker *self, guint32 lane, gint64 begin_ns, gint64 end_ns)
 {
   gint64 *free_ns = self->free_ns + self->n_leaves;
 
-  if (self->n_leaves > FEW_LEAVES)
+  if (self->n_leaves > TL_FEW_LANES)
     return (guint32) (take_leaf (self, self->n_leaves + lane, begin_ns, end_ns) - self->n_leaves);
 
   while (free_ns[lane] > begin_ns)
@@ -97,6 +77,9 @@ add_lane (TlLanePacker *self)
                 .wait_end_ns = TL_TIME_MIN };
 
   g_array_append_val (self->lanes, lane);
+  if (self->lanes->len < TL_FEW_LANES)
+    self->quick_lanes[self->lanes->len - 1] = lane.intervals;
+  self->n_quick_lanes = self->lanes->len < TL_FEW_LANES ? self->lanes->len : 0;
   if (self->lanes->len == self->n_leaves)
     grow_tree (self);
 }
@@ -125,11 +108,11 @@ tl_lane_packer_free (TlLanePacker *self)
 }
 
 guint32
-tl_lane_packer_add (TlLanePacker *self,
-                    gint64 begin_ns,
-                    gint64 end_ns,
-                    guint32 context,
-                    guint32 least_lane)
+tl_lane_packer_search_and_add (TlLanePacker *self,
+                               gint64 begin_ns,
+                               gint64 end_ns,
+                               guint32 context,
+                               guint32 least_lane)
 {
   guint32 lane = take_lane (self, MIN (least_lane, self->lanes->len), begin_ns, end_ns);
 

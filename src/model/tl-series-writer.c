@@ -1,4 +1,6 @@
-#include "tl-series-writer.h"
+#include "tl-series-bulk.h"
+
+#include "tl-symbols.h"
 
 #include <string.h>
 
@@ -85,9 +87,10 @@ digest_last_points (TlSeriesWriter *self)
   const gint64 *last = first + (n_rows - 1) * N_POINT_FIELDS;
   gint64 min = first[POINT_VALUE], max = min, sum = 0, context = first[POINT_CONTEXT];
 
+  /* The compiler would make a branch of a plain choice, and the processor cannot guess it. */
   for (const gint64 *row = first; row <= last; row += N_POINT_FIELDS)
     {
-      context = row[POINT_VALUE] > max ? row[POINT_CONTEXT] : context;
+      context ^= (context ^ row[POINT_CONTEXT]) & -(gint64) (row[POINT_VALUE] > max);
       max = MAX (max, row[POINT_VALUE]);
       min = MIN (min, row[POINT_VALUE]);
       sum = tl_add_saturating (sum, row[POINT_VALUE]);
@@ -212,6 +215,41 @@ tl_series_writer_begin_group (TlSeriesWriter *self)
     append_sums (self);
 
   return points->tail.length < points->tail.capacity || tl_column_writer_make_room (points);
+}
+
+static inline void
+set_sample (gint64 *row, const TlSortEntry *sample)
+{
+  row[POINT_TIME] = sample->key;
+  row[POINT_VALUE] = (sample[1].key - sample->key) & -(gint64) (sample->value != TL_ROOT);
+  row[POINT_CONTEXT] = sample->value;
+}
+
+void
+tl_series_writer_append_samples (TlSeriesWriter *self, const TlSortEntry *samples, gsize n_samples)
+{
+  TlVector *tail = &self->points.tail;
+
+  if (n_samples == 0)
+    return;
+
+  for (gsize n_rows; n_samples > 1; samples += n_rows, n_samples -= n_rows)
+    {
+      gint64 *rows;
+
+      if (!tl_series_writer_begin_group (self))
+        return;
+
+      rows = (gint64 *) tail->data + tail->length * N_POINT_FIELDS;
+      n_rows = MIN (TL_FAN_OUT - tail->length % TL_FAN_OUT, tail->capacity - tail->length);
+      n_rows = MIN (n_rows, n_samples - 1);
+      for (gsize i = 0; i < n_rows; i++)
+        set_sample (rows + i * N_POINT_FIELDS, &samples[i]);
+      tail->length += n_rows;
+      self->points.n_rows += n_rows;
+    }
+
+  tl_series_writer_append (self, samples->key, 0, (guint32) samples->value);
 }
 
 TlSeries

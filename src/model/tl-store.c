@@ -1,19 +1,48 @@
-#include "tl-store.h"
+#include "tl-store-private.h"
+
+#include "tl-pages.h"
 
 #include <string.h>
 
 /* Slabs start small because a trace of many files has a store for each. */
 #define FIRST_SLAB_BYTES ((gsize) 4 << 10)
-#define LARGEST_SLAB_BYTES ((gsize) 1 << 20)
 
 struct _TlStore
 {
   GPtrArray *slabs;
+  GPtrArray *huge_slabs;
+  gboolean is_in_huge_slab;
   guint8 *free_space;
   gsize free_bytes;
   gsize slab_bytes;
   gboolean failed;
 };
+
+static void
+free_huge_slab (gpointer slab)
+{
+  tl_pages_free (slab, TL_HUGE_PAGE_BYTES);
+}
+
+static gboolean
+add_slab (TlStore *self, gsize needed_bytes)
+{
+  gsize slab_bytes = MAX (needed_bytes, self->slab_bytes);
+  gboolean is_huge = slab_bytes == TL_HUGE_PAGE_BYTES;
+  guint8 *slab = is_huge ? tl_pages_new (slab_bytes) : g_try_malloc (slab_bytes);
+
+  if (slab == NULL)
+    return FALSE;
+
+  if (is_huge)
+    tl_pages_advise_huge (slab, slab_bytes);
+  g_ptr_array_add (is_huge ? self->huge_slabs : self->slabs, slab);
+  self->is_in_huge_slab = is_huge;
+  self->free_space = slab;
+  self->free_bytes = slab_bytes;
+  self->slab_bytes = MIN (self->slab_bytes * 2, TL_HUGE_PAGE_BYTES);
+  return TRUE;
+}
 
 TlStore *
 tl_store_new (void)
@@ -21,6 +50,7 @@ tl_store_new (void)
   TlStore *self = g_atomic_rc_box_new0 (TlStore);
 
   self->slabs = g_ptr_array_new_with_free_func (g_free);
+  self->huge_slabs = g_ptr_array_new_with_free_func (free_huge_slab);
   self->slab_bytes = FIRST_SLAB_BYTES;
   return self;
 }
@@ -37,6 +67,7 @@ clear_store (gpointer data)
   TlStore *self = data;
 
   g_ptr_array_unref (self->slabs);
+  g_ptr_array_unref (self->huge_slabs);
 }
 
 void
@@ -51,21 +82,10 @@ tl_store_alloc (TlStore *self, gsize size_bytes)
   gsize needed = (MAX (size_bytes, 1) + 7) & ~(gsize) 7;
   guint8 *bytes;
 
-  if (needed > self->free_bytes)
+  if (needed > self->free_bytes && !add_slab (self, needed))
     {
-      gsize slab_bytes = MAX (needed, self->slab_bytes);
-      guint8 *slab = g_try_malloc (slab_bytes);
-
-      if (slab == NULL)
-        {
-          self->failed = TRUE;
-          return NULL;
-        }
-
-      g_ptr_array_add (self->slabs, slab);
-      self->free_space = slab;
-      self->free_bytes = slab_bytes;
-      self->slab_bytes = MIN (self->slab_bytes * 2, LARGEST_SLAB_BYTES);
+      self->failed = TRUE;
+      return NULL;
     }
 
   bytes = self->free_space;
@@ -82,6 +102,13 @@ tl_store_copy (TlStore *self, gconstpointer data, gsize size_bytes)
   if (copy != NULL && size_bytes > 0)
     memcpy (copy, data, size_bytes);
   return copy;
+}
+
+void
+tl_store_trim (TlStore *self)
+{
+  if (self->is_in_huge_slab)
+    tl_pages_release (self->free_space, self->free_bytes);
 }
 
 void

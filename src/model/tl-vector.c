@@ -1,5 +1,7 @@
 #include "tl-vector.h"
 
+#include "tl-pages.h"
+
 gboolean
 tl_vector_reserve (TlVector *self, gsize element_size, gsize extra)
 {
@@ -16,6 +18,8 @@ tl_vector_reserve (TlVector *self, gsize element_size, gsize extra)
   if (data == NULL)
     return FALSE;
 
+  if (capacity * element_size >= 2 * TL_HUGE_PAGE_BYTES)
+    tl_pages_advise_huge (data, capacity * element_size);
   self->data = data;
   self->capacity = capacity;
   return TRUE;

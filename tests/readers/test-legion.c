@@ -447,6 +447,108 @@ test_copy_on_two_channels (void)
   g_assert_cmpuint (count_details (trace, "Copy", "Fields", "3, 9"), ==, 2);
 }
 
+static void
+assert_critical (TlTrace *trace, const char *name, const char *cause)
+{
+  g_assert_cmpuint (count_details (trace, name, "Critical", cause), ==, 1);
+}
+
+static GByteArray *
+begin_graph (void)
+{
+  static const char header[] =
+      "FileType: BinaryLegionProf v: 1.0\n"
+      "TaskInfo {id:1, task_id:1, proc_id:8, create:2, start:2, stop:2, creator:1, critical:1, "
+      "fevent:1}\n"
+      "ImplicitTaskInfo {id:2, task_id:1, proc_id:8, start:2, stop:2, fevent:1}\n"
+      "MessageInfo {id:3, lg_id:1, proc_id:8, spawn:2, create:2, start:2, stop:2, creator:1, "
+      "critical:1}\n"
+      "InstTimelineInfo {id:4, inst_uid:1, mem_id:8, create:2, ready:2, destroy:2, creator:1}\n"
+      "EventMergerInfo {id:5, result:1, fevent:1, performed:2, pre0:1, pre1:1}\n"
+      "CompletionQueueInfo {id:6, result:1, fevent:1, performed:2, pre0:1, pre1:1}\n"
+      "InstanceReadyInfo {id:7, result:1, precondition:1, inst_uid:1, performed:2}\n"
+      "BarrierArrivalInfo {id:8, result:8, fevent:1, performed:2, precondition:1}\n"
+      "ProfTaskInfo {id:9, proc_id:8, start:2, stop:2, creator:1, completion:1}\n"
+      "EventTriggerInfo {id:10, result:1, fevent:1, performed:2, precondition:8}\n"
+      "\n";
+  GByteArray *log =
+      g_byte_array_append (g_byte_array_new (), (const guint8 *) header, sizeof header - 1);
+
+  /* Tasks 1 to 3 have the events 1 to 3, which fire at 100, 200 and 300. */
+  for (guint64 i = 1; i <= 3; i++)
+    put (log, 1, "18222111", (guint64[]){ i, PROCESSOR (0), 0, 0, 100 * i, 0, 0, i }, NULL);
+  put (log, 5, "11211", (guint64[]){ 50, 1, 10, 2, 3 }, NULL);
+  return log;
+}
+
+/* Task 1 creates it. */
+static void
+put_dependent (GByteArray *log, guint64 task, guint64 create_ns, guint64 critical)
+{
+  put (log, 1, "18222111",
+       (guint64[]){ task, PROCESSOR (0), create_ns, 900 + task, 901 + task, 1, critical, task },
+       NULL);
+}
+
+/* The rules are those of legion_prof. */
+static void
+test_critical_work (void)
+{
+  const guint64 barrier = G_GUINT64_CONSTANT (0x2000000000100000);
+  g_autoptr (GByteArray) log = begin_graph ();
+  g_autoptr (TlTrace) trace = NULL;
+
+  put_dependent (log, 10, 50, 50);
+  put_dependent (log, 11, 300, 50);
+  put (log, 6, "11211", (guint64[]){ 51, 1, 10, 3, 2 }, NULL);
+  put_dependent (log, 12, 50, 51);
+  put (log, 5, "11211", (guint64[]){ 52, 2, 300, 3, 0 }, NULL);
+  put_dependent (log, 13, 50, 52);
+  put (log, 5, "11211", (guint64[]){ 53, 1, 10, 3, 99 }, NULL);
+  put_dependent (log, 14, 50, 53);
+  put (log, 2, "18221", (guint64[]){ 4, PROCESSOR (0), 0, 800, 54 }, NULL);
+  put (log, 10, "1128", (guint64[]){ 54, 2, 150, 0 }, NULL);
+  put_dependent (log, 15, 50, 54);
+  put (log, 8, "8121", (guint64[]){ barrier + 1, 1, 10, 3 }, NULL);
+  put (log, 8, "8121", (guint64[]){ barrier + 2, 2, 20, 0 }, NULL);
+  put (log, 10, "1128", (guint64[]){ 55, 1, 30, barrier + 2 }, NULL);
+  put_dependent (log, 16, 50, 55);
+  put (log, 1, "18222111", (guint64[]){ 17, PROCESSOR (0), 500, 990, 991, 0, 2, 17 }, NULL);
+  put (log, 3, "18222211", (guint64[]){ 1, PROCESSOR (0), 150, 250, 260, 270, 1, 2 }, NULL);
+
+  trace = load_log (log);
+  assert_critical (trace, "Task 10", "Task 3\n"); /* the last input of a merge */
+  assert_critical (trace, "Task 11", "Task 1\n"); /* created no earlier than that */
+  assert_critical (trace, "Task 12", "Task 2\n"); /* the first input of a queue */
+  assert_critical (trace, "Task 13", "Task 2\n"); /* merged as the input fired */
+  assert_critical (trace, "Task 14", "Not in this trace");
+  assert_critical (trace, "Task 15", "Task 2\n");     /* it triggered an implicit task's event */
+  assert_critical (trace, "Task 16", "Task 3\n");     /* the barrier's generation before */
+  assert_critical (trace, "Task 17", "Task 2\n");     /* it has no creator */
+  assert_critical (trace, "Meta-task 1", "Task 2\n"); /* sent before that ended */
+}
+
+static void
+test_critical_instances (void)
+{
+  g_autoptr (GByteArray) log = begin_graph ();
+  g_autoptr (TlTrace) trace = NULL;
+
+  for (guint64 i = 0; i < 3; i++)
+    {
+      put (log, 4, "182221", (guint64[]){ 60 + i, MEMORY (0), 20, 310 + i, 700, 1 }, NULL);
+      put (log, 9, "82211", (guint64[]){ PROCESSOR (0), i == 0 ? 320 : 30, 330, 60 + i, 0 }, NULL);
+    }
+  put (log, 7, "1112", (guint64[]){ 70, 3, 61, 20 }, NULL);
+  put_dependent (log, 10, 500, 60);
+
+  trace = load_log (log);
+  assert_critical (trace, "Instance", "Task 1\n");          /* it was ready at once */
+  assert_critical (trace, "Instance", "Task 3\n");          /* its precondition */
+  assert_critical (trace, "Instance", "Not in this trace"); /* it waited for room */
+  assert_critical (trace, "Task 10", "Instance");           /* for that to be freed */
+}
+
 /* Of 100 messages in both directions some take 2 ms, and node 1's clock is ahead by `skew_ns`. */
 static guint64
 count_slow_messages (guint n_slow, guint64 skew_ns)
@@ -534,6 +636,8 @@ main (int argc, char **argv)
   g_test_add_func ("/legion/callees", test_callees);
   g_test_add_func ("/legion/copy-on-two-channels", test_copy_on_two_channels);
   g_test_add_func ("/legion/slow-messages", test_slow_messages);
+  g_test_add_func ("/legion/critical-work", test_critical_work);
+  g_test_add_func ("/legion/critical-instances", test_critical_instances);
   g_test_add_func ("/legion/title", test_title);
   g_test_add_func ("/legion/advice", test_advice);
 

@@ -8,6 +8,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#define LOW_IDS_PER_NODE 8
+#define MOST_LOW_IDS (1 << 20)
+
 typedef struct
 {
   const TlInput *input;
@@ -118,12 +121,58 @@ take_track (Import *self, guint32 profile)
   return taken;
 }
 
+/* Ids count up with few gaps, so an array finds most contexts, at a fraction of a map's cost. */
+static gboolean
+list_low_contexts (const TlHpcTree *tree, TlVector *contexts)
+{
+  gsize n_ids = MIN (LOW_IDS_PER_NODE * tree->nodes.length, MOST_LOW_IDS);
+
+  if (!tl_vector_reserve (contexts, sizeof (guint32), n_ids))
+    return FALSE;
+
+  for (; contexts->length < n_ids; contexts->length++)
+    tl_vector_at (contexts, guint32, contexts->length) =
+        tl_id_map_lookup (&tree->sampled, contexts->length);
+  return TRUE;
+}
+
+/* It works on copies, which the compiler can keep in registers. */
+static void
+take_samples (const TlHpcTree *tree, TlVector low_contexts, TlSlice *slice, TlSampleWriter *writer)
+{
+  TlCursor cursor = slice->cursor;
+  gsize n_samples = tl_cursor_get_remaining (&cursor) / slice->record_bytes;
+  TlSampleWriter samples;
+
+  if (!tl_sample_writer_reserve (writer, n_samples))
+    n_samples = 0;
+
+  for (samples = *writer; n_samples > 0; n_samples--)
+    {
+      guint64 time_ns = tl_cursor_read_u64 (&cursor);
+      guint32 id = tl_cursor_read_u32 (&cursor);
+
+      tl_sample_writer_add_reserved (&samples, time_ns,
+                                     G_LIKELY (id < low_contexts.length)
+                                         ? tl_vector_at (&low_contexts, guint32, id)
+                                         : tl_id_map_lookup (&tree->sampled, id));
+    }
+
+  *writer = samples;
+  tl_cursor_take (&slice->cursor, tl_cursor_get_remaining (&slice->cursor) / slice->record_bytes
+                                      * slice->record_bytes);
+}
+
 static gboolean
 read_traces (Import *self, const char *path, GError **error)
 {
   g_autoptr (TlHpcDb) file = tl_hpc_db_open (path, TL_DB_TRACES, self->load, self->builder, error);
   g_autoptr (GArray) traces = file != NULL ? tl_hpc_db_list_traces (file, error) : NULL;
   g_auto (TlSampleWriter) samples = { .builder = self->builder };
+  g_auto (TlVector) low_contexts = { 0 };
+
+  if (traces != NULL && !list_low_contexts (self->tree, &low_contexts))
+    return tl_error_no_memory (error);
 
   for (guint i = 0; traces != NULL && i < traces->len; i++)
     {
@@ -137,13 +186,7 @@ read_traces (Import *self, const char *path, GError **error)
         continue;
 
       for (slice = tl_hpc_db_slice_trace (file, trace); tl_slice_next (&slice);)
-        {
-          guint64 time_ns = tl_cursor_read_u64 (&slice.cursor);
-
-          tl_sample_writer_add (
-              &samples, time_ns,
-              tl_id_map_lookup (&self->tree->sampled, tl_cursor_read_u32 (&slice.cursor)));
-        }
+        take_samples (self->tree, low_contexts, &slice, &samples);
 
       tl_sample_writer_write (&samples, track, "trace.db");
       tl_builder_seal (self->builder);

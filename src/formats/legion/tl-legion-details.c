@@ -7,6 +7,7 @@
 #define MOST_LEGS_LISTED 8
 #define MOST_BACKTRACES_SEARCHED 64
 #define PREFETCH_DISTANCE 16
+#define ITEMS_BETWEEN_CHECKS 4096
 
 enum
 {
@@ -154,11 +155,11 @@ describe_legs (TlLegionLog *log, const Whole *whole)
   return notes != TL_NONE ? notes : add_leg_notes (log, key, whole, extra);
 }
 
-static void
+static inline void
 link_to (TlLegionLog *log, TlLinkKind kind, guint64 key)
 {
   if (key != 0)
-    tl_builder_add_link (log->builder, kind, key);
+    tl_item_writer_link (&log->writer, kind, key);
 }
 
 static void
@@ -173,22 +174,55 @@ link_legs (TlLegionLog *log, const TlLegionLeg *legs, gsize n_legs)
     }
 }
 
+/* The event that an item could not start or go on without, or 0. */
+static guint64
+get_needed_event (const TlLegionLog *log, const Whole *whole)
+{
+  const TlLegionFact *fact =
+      whole->item->kind == TL_LEGION_INSTANCE
+          ? tl_legion_get_fact (log, TL_LEGION_PRECONDITION, whole->item->key)
+          : NULL;
+
+  if (whole->item->kind == TL_LEGION_WAIT)
+    return whole->item->key;
+  return fact != NULL ? fact->first : whole->extra != NULL ? whole->extra->critical : 0;
+}
+
+/* A message exists from when it is sent. */
+static gint64
+get_creation_ns (const Whole *whole)
+{
+  return whole->item->kind == TL_LEGION_META_TASK && whole->extra != NULL
+                 && whole->extra->spawn_ns != 0
+             ? whole->extra->spawn_ns
+             : whole->origin->create_ns;
+}
+
+/* Such an instance waited for others to be freed, and the log does not say which. */
+static gboolean
+waited_for_room (const TlLegionLog *log, const TlLegionItem *item)
+{
+  const TlLegionFact *granted = item->kind == TL_LEGION_INSTANCE
+                                    ? tl_legion_get_fact (log, TL_LEGION_GRANTED, item->key)
+                                    : NULL;
+
+  return granted != NULL && (guint64) item->start_ns > granted->first;
+}
+
 /* What it needed explains it if that came after it was created; else its creator does. */
 static void
 link_critical (TlLegionLog *log, const Whole *whole)
 {
-  const TlLegionOrigin *origin = whole->origin;
-  const TlLegionExtra *needed = whole->extra;
-  guint64 event = whole->item->kind == TL_LEGION_WAIT ? whole->item->key
-                  : needed != NULL                    ? needed->critical
-                                                      : 0;
+  guint64 creator = whole->origin != NULL ? whole->origin->creator : 0;
+  guint64 event = get_needed_event (log, whole);
   gint64 fired_ns = 0;
   guint64 cause = event != 0 ? tl_legion_events_find_cause (log->events, event, &fired_ns) : 0;
 
-  if (origin != NULL && (event == 0 || (cause != 0 && fired_ns <= origin->create_ns)))
-    link_to (log, TL_LINK_CRITICAL, needed != NULL ? origin->creator : 0);
-  else if (event != 0)
-    tl_builder_add_link (log->builder, TL_LINK_CRITICAL, cause);
+  if (event == 0 ? !waited_for_room (log, whole->item)
+                 : creator != 0 && cause != 0 && fired_ns <= get_creation_ns (whole))
+    link_to (log, TL_LINK_CRITICAL, creator);
+  else
+    tl_item_writer_link (&log->writer, TL_LINK_CRITICAL, cause);
 }
 
 static guint64
@@ -248,7 +282,6 @@ describe_item (TlLegionLog *log, const TlLegionItem *item)
 
 G_STATIC_ASSERT (TL_N_ITEM_FIELDS == 12);
 
-/* Sets each field by itself, since an initialiser would first clear them, which takes longer. */
 static void
 add_row (TlLegionLog *log, const Whole *whole)
 {
@@ -258,7 +291,10 @@ add_row (TlLegionLog *log, const Whole *whole)
                                      ? tl_legion_get_operation (log, item->operation)
                                      : NULL;
   gboolean is_transfer = item->kind == TL_LEGION_COPY || item->kind == TL_LEGION_FILL;
-  gint64 fields[TL_N_ITEM_FIELDS];
+  gint64 *fields = tl_item_writer_add (&log->writer);
+
+  if (fields == NULL)
+    return;
 
   fields[TL_ITEM_TRACK] = tl_legion_get_place (log, item->place)->track;
   fields[TL_ITEM_SERIES] = item->kind < TL_LEGION_WAIT    ? TL_SERIES_LANE
@@ -279,7 +315,6 @@ add_row (TlLegionLog *log, const Whole *whole)
   fields[TL_ITEM_OPERATION_NOTES] = operation != NULL ? describe_operation (log, operation) : 0;
   fields[TL_ITEM_NOTES] =
       whole->n_legs > 0 ? describe_legs (log, whole) : describe_item (log, item);
-  tl_builder_add_item (log->builder, fields);
   add_links (log, whole);
 }
 
@@ -338,19 +373,18 @@ add_item (TlLegionLog *log, guint32 index, Position *next)
 gboolean
 tl_legion_add_details (TlLegionLog *log, GCancellable *cancellable, GError **error)
 {
-  TlLegionItem **blocks = log->item_blocks.data;
   Position next = { .repeat = log->first_repeat };
 
   for (guint32 i = 0; i < log->first_repeat; i++)
     {
       if (i % TL_LEGION_BLOCK_ITEMS == 0 && i > 0)
-        {
-          g_clear_pointer (&blocks[i / TL_LEGION_BLOCK_ITEMS - 1], g_free);
-          if (g_cancellable_set_error_if_cancelled (cancellable, error)
-              || !tl_builder_check (log->builder, error))
-            return FALSE;
-        }
+        tl_legion_free_item_block (log, i / TL_LEGION_BLOCK_ITEMS - 1);
+      if (i % ITEMS_BETWEEN_CHECKS == 0
+          && (g_cancellable_set_error_if_cancelled (cancellable, error)
+              || !tl_builder_check (log->builder, error)))
+        return FALSE;
 
+      __builtin_prefetch ((const guint8 *) tl_legion_get_item (log, i) + TL_LEGION_AHEAD_BYTES);
       tl_legion_prefetch_operation (log, MIN (i + PREFETCH_DISTANCE, log->n_items - 1));
       add_item (log, i, &next);
     }

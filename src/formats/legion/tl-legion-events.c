@@ -83,7 +83,7 @@ solve (const TlLegionEvents *self, Event *event)
         decisive = input;
     }
 
-  if (decisive != NULL && decisive->time_ns >= event->time_ns)
+  if (decisive != NULL && decisive->time_ns > event->time_ns)
     {
       event->time_ns = decisive->time_ns;
       event->cause = decisive->cause;

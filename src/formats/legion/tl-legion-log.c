@@ -5,15 +5,31 @@
 gboolean
 tl_legion_add_item_block (TlLegionLog *log)
 {
-  g_autofree TlLegionItem *block =
-      log->n_items < G_MAXINT32 ? g_try_new (TlLegionItem, TL_LEGION_BLOCK_ITEMS) : NULL;
+  TlLegionItem *block = log->n_items < G_MAXINT32 - TL_LEGION_BLOCK_ITEMS
+                            ? tl_pages_new (TL_LEGION_BLOCK_BYTES)
+                            : NULL;
   TlLegionItem **slot = block != NULL ? tl_vector_push (&log->item_blocks, TlLegionItem *) : NULL;
 
-  if (slot != NULL)
-    *slot = g_steal_pointer (&block);
-  else
-    tl_builder_fail (log->builder);
-  return slot != NULL;
+  /* A small log is not to pay for a huge page. */
+  gsize small_bytes = log->n_items == 0 ? TL_HUGE_PAGE_BYTES : 0;
+
+  if (slot == NULL)
+    {
+      tl_pages_free (block, TL_LEGION_BLOCK_BYTES);
+      tl_builder_fail (log->builder);
+      return FALSE;
+    }
+
+  tl_pages_advise_huge ((guint8 *) block + small_bytes, TL_LEGION_BLOCK_BYTES - small_bytes);
+  *slot = block;
+  return TRUE;
+}
+
+void
+tl_legion_free_item_block (TlLegionLog *log, gsize block)
+{
+  tl_pages_free (g_steal_pointer (&tl_vector_at (&log->item_blocks, TlLegionItem *, block)),
+                 TL_LEGION_BLOCK_BYTES);
 }
 
 void

@@ -3,8 +3,10 @@
 /* A run's records, gathered from all its files before any is interpreted: they are not in time
  * order, a name can follow its first use, and nodes refer to each other. */
 
+#include "tl-item-writer.h"
 #include "tl-lane-packer.h"
 #include "tl-legion-decoder.h"
+#include "tl-pages.h"
 #include "tl-sort.h"
 
 /* At equal times they are placed in this order. */
@@ -51,10 +53,16 @@ typedef struct
   guint8 has_calls : 1;
   guint8 has_origin : 1;
   guint8 has_extra : 1;
-  guint8 is_repeat : 1; /* a copy, again on another channel */
+  guint8 is_implicit : 1; /* a task on the program's own thread */
+  guint8 is_repeat : 1;   /* a copy, again on another channel */
 } TlLegionItem;
 
-#define TL_LEGION_BLOCK_ITEMS 1024
+#define TL_LEGION_BLOCK_ITEMS (1 << 17)
+#define TL_LEGION_BLOCK_BYTES (TL_LEGION_BLOCK_ITEMS * sizeof (TlLegionItem))
+G_STATIC_ASSERT (TL_LEGION_BLOCK_BYTES % TL_HUGE_PAGE_BYTES == 0);
+
+/* How far ahead of its use memory is fetched when going through it in order. */
+#define TL_LEGION_AHEAD_BYTES 2048
 
 /* What led up to an item; kept apart because calls and the profiler's own work have none. */
 typedef struct
@@ -68,7 +76,11 @@ typedef struct
 typedef struct
 {
   guint64 critical; /* the event that it needed */
-  guint64 space;    /* these two of a copy or fill; 0 for none */
+  union
+  {
+    guint64 space;   /* this and `reduction` of a copy or fill; 0 for none */
+    gint64 spawn_ns; /* of a meta-task: when its message was sent, or 0 */
+  };
   guint64 reduction;
 } TlLegionExtra;
 
@@ -152,6 +164,8 @@ typedef enum
   TL_LEGION_DIMENSION,    /* instance: position, kind */
   TL_LEGION_USER,         /* instance: operation, access mode */
   TL_LEGION_SPACES,       /* instance: the union of its spaces, the space of its pieces */
+  TL_LEGION_PRECONDITION, /* instance: the event that its allocation needed */
+  TL_LEGION_GRANTED,      /* instance: when its allocation was answered */
   TL_LEGION_PARTITION_OF, /* index space: partition */
   TL_LEGION_SPACE_OF,     /* partition: index space */
   TL_LEGION_POINTS,       /* index space: how many, whether sparse */
@@ -187,8 +201,9 @@ typedef struct
 {
   const TlInput *input;
   TlBuilder *builder;
+  TlItemWriter writer;
 
-  TlVector item_blocks; /* small, so that the trace can reuse each when it is done with */
+  TlVector item_blocks; /* each is freed when its details are written */
   guint32 n_items;
   guint32 first_repeat;
   gint64 least_start_ns;
@@ -287,6 +302,8 @@ tl_legion_grow (TlLegionLog *log, TlVector *vector, gsize element_size)
 
   if (G_UNLIKELY (element == NULL))
     tl_builder_fail (log->builder);
+  else
+    __builtin_prefetch ((const guint8 *) element + TL_LEGION_AHEAD_BYTES, 1);
   return element;
 }
 
@@ -295,14 +312,21 @@ tl_legion_grow (TlLegionLog *log, TlVector *vector, gsize element_size)
   ((Type *) tl_legion_grow ((log), &(log)->vector, sizeof (Type)))
 
 gboolean tl_legion_add_item_block (TlLegionLog *log);
+void tl_legion_free_item_block (TlLegionLog *log, gsize block);
 
 /* Likewise for an item. */
 static inline TlLegionItem *
 tl_legion_push_item (TlLegionLog *log)
 {
+  TlLegionItem *item;
+
   if (G_UNLIKELY (log->n_items % TL_LEGION_BLOCK_ITEMS == 0) && !tl_legion_add_item_block (log))
     return NULL;
-  return tl_legion_get_item (log, log->n_items++);
+
+  /* Fresh memory is not in the cache, and the next stores would queue up behind this one. */
+  item = tl_legion_get_item (log, log->n_items++);
+  __builtin_prefetch ((const guint8 *) item + TL_LEGION_AHEAD_BYTES, 1);
+  return item;
 }
 
 /* tl-legion-collect.c */

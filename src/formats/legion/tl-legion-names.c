@@ -143,7 +143,7 @@ identify_name (const TlLegionLog *log, const TlLegionItem *item)
   return tl_id_pair (operation->task_id, operation->kind);
 }
 
-static guint32
+__attribute__ ((noinline)) static guint32
 find_frame (TlLegionLog *log, const TlLegionItem *item, guint64 name)
 {
   guint32 frame = tl_id_map_lookup (&log->frames[item->kind], name);
@@ -162,7 +162,7 @@ find_frame (TlLegionLog *log, const TlLegionItem *item, guint64 name)
 }
 
 /* A task's own context, or for another operation its parent's. */
-static guint32
+__attribute__ ((noinline)) static guint32
 add_operation_context (TlLegionLog *log, guint32 index)
 {
   GArray *chain = g_array_set_size (log->chain, 0);

@@ -59,6 +59,7 @@ deal_items (const TlLegionLog *log, Deal *deal)
     {
       const TlLegionItem *item = tl_legion_get_item (log, i);
 
+      __builtin_prefetch ((const guint8 *) item + TL_LEGION_AHEAD_BYTES);
       stretches[i] =
           (guint16) (item->place != TL_NONE ? (item->start_ns - log->least_start_ns) >> shift
                                             : deal->n_stretches);

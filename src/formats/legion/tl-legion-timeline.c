@@ -295,10 +295,10 @@ add_items_to_event_graph (TlLegionLog *log)
     {
       const TlLegionItem *item = tl_legion_get_item (log, i);
 
-      if (item->key != 0 && !tl_legion_is_call (item) && item->kind != TL_LEGION_WAIT)
-        tl_legion_events_define (log->events, item->key, item->key,
-                                 item->kind == TL_LEGION_INSTANCE ? item->start_ns : item->stop_ns,
-                                 FALSE);
+      /* An instance's event fires when it is freed. That of an implicit task has a record. */
+      if (item->key != 0 && !tl_legion_is_call (item) && item->kind != TL_LEGION_WAIT
+          && !item->is_implicit)
+        tl_legion_events_define (log->events, item->key, item->key, item->stop_ns, FALSE);
     }
 }
 

@@ -92,6 +92,12 @@ add_work (TlLegionCollector *self, TlLegionKind kind, const guint64 *values)
   return item;
 }
 
+static TlLegionExtra *
+get_last_extra (const TlLegionCollector *self)
+{
+  return &tl_vector_at (&self->log->extras, TlLegionExtra, self->log->extras.length - 1);
+}
+
 /* TL_NONE on a node that was not chosen. */
 static guint32
 look_up_processor (TlLegionCollector *self, TlLegionPlaceKind kind, guint64 id)
@@ -111,9 +117,16 @@ find_processor (TlLegionCollector *self, guint64 id)
                                                : look_up_processor (self, TL_LEGION_PROCESSOR, id);
 }
 
+enum
+{
+  PLAIN_TASK,
+  IMPLICIT_TASK,
+  GPU_TASK
+};
+
 /* The tasks of other nodes are kept, with no place, since they launch those of the chosen ones. */
 static void
-on_task (TlLegionCollector *self, const guint64 *values, guint is_on_gpu)
+on_task (TlLegionCollector *self, const guint64 *values, guint variant)
 {
   enum
   {
@@ -130,6 +143,7 @@ on_task (TlLegionCollector *self, const guint64 *values, guint is_on_gpu)
 
   item->name = tl_id_pair ((guint32) values[TASK], (guint32) values[VARIANT]);
   item->place = find_processor (self, values[PROCESSOR]);
+  item->is_implicit = variant == IMPLICIT_TASK;
   if (item->operation != TL_NONE)
     {
       TlLegionOperation *operation = tl_legion_get_operation (self->log, item->operation);
@@ -140,11 +154,12 @@ on_task (TlLegionCollector *self, const guint64 *values, guint is_on_gpu)
     }
 
   host = *item;
-  item = is_on_gpu ? add_item (self, TL_LEGION_KERNEL,
-                               values[GPU_START] > values[GPU_STOP] ? MAX (values[GPU_STOP], 1) - 1
-                                                                    : values[GPU_START],
-                               values[GPU_STOP])
-                   : NULL;
+  item = variant == GPU_TASK
+             ? add_item (self, TL_LEGION_KERNEL,
+                         values[GPU_START] > values[GPU_STOP] ? MAX (values[GPU_STOP], 1) - 1
+                                                              : values[GPU_START],
+                         values[GPU_STOP])
+             : NULL;
   if (item != NULL)
     {
       item->name = host.name;
@@ -186,11 +201,13 @@ on_meta_task (TlLegionCollector *self, const guint64 *values, guint unused)
     }
 
   item = add_work (self, TL_LEGION_META_TASK, values);
-  if (item != NULL)
-    {
-      item->name = values[KIND];
-      item->place = place;
-    }
+  if (item == NULL)
+    return;
+
+  item->name = values[KIND];
+  item->place = place;
+  if (item->has_extra)
+    get_last_extra (self)->spawn_ns = (gint64) MIN (values[SPAWN], TL_TIME_MAX);
 }
 
 /* Also the profiler's own tasks, which have the same fields. */
@@ -220,6 +237,23 @@ on_call (TlLegionCollector *self, const guint64 *values, guint kind)
   item->operation = tl_legion_find_operation (self->log, values[OF_OPERATION]);
   item->place = place;
   self->log->has_keyless_calls |= item->key == 0 && kind != TL_LEGION_PROF_TASK;
+}
+
+/* The profiler's task for an allocation, unlike that for a finished item, tells when it was
+ * granted. */
+static void
+on_prof_task (TlLegionCollector *self, const guint64 *values, guint unused)
+{
+  enum
+  {
+    BEGIN,
+    SUBJECT = 4,
+    IS_COMPLETION = 7
+  };
+
+  on_call (self, values, TL_LEGION_PROF_TASK);
+  if (tl_legion_has_field (self, IS_COMPLETION) && values[IS_COMPLETION] == 0)
+    tl_legion_add_fact (self->log, TL_LEGION_GRANTED, values[SUBJECT], values[BEGIN], 0);
 }
 
 /* The newest item of a kind in this file with that operation and name, or else that key. */
@@ -309,8 +343,8 @@ on_transfer (TlLegionCollector *self, const guint64 *values, guint kind)
   list_box (self);
   item->name = MIN (values[SIZE], G_MAXINT64);
   if (item->has_extra)
-    tl_vector_at (&self->log->extras, TlLegionExtra, self->log->extras.length - 1) =
-        (TlLegionExtra){ values[CRITICAL], values[SPACE], values[REDUCTION] };
+    *get_last_extra (self) =
+        (TlLegionExtra){ values[CRITICAL], { values[SPACE] }, values[REDUCTION] };
   if (tl_legion_has_field (self, TARGET))
     add_leg (self, &(TlLegionLeg){ .source_memory = values[SOURCE],
                                    .target_memory = values[TARGET],
@@ -429,13 +463,35 @@ on_event (TlLegionCollector *self, const guint64 *values, guint variant)
     tl_legion_events_add_input (self->log->events, values[RESULT], values[RESULT] - 1);
 }
 
+/* An instance is made in new memory, or in that of another. */
+static void
+on_instance_event (TlLegionCollector *self, const guint64 *values, guint unused)
+{
+  enum
+  {
+    RESULT,
+    MAKER,
+    TIME,
+    PRECONDITION,
+    INSTANCE
+  };
+
+  self->log->has_event_graph = TRUE;
+  tl_legion_events_define (self->log->events, values[RESULT], values[MAKER],
+                           (gint64) MIN (values[TIME], TL_TIME_MAX), FALSE);
+  tl_legion_events_add_input (self->log->events, values[RESULT], values[PRECONDITION]);
+  if (values[PRECONDITION] != 0)
+    tl_legion_add_fact (self->log, TL_LEGION_PRECONDITION, values[INSTANCE], values[PRECONDITION],
+                        0);
+}
+
 const TlLegionMeaning tl_legion_work_meanings[] = {
-  { "TaskInfo", on_task, FALSE, WORK "proc_id task_id variant_id" },
-  { "ImplicitTaskInfo", on_task, FALSE, WORK "proc_id task_id variant_id" },
-  { "GPUTaskInfo", on_task, TRUE, WORK "proc_id task_id variant_id gpu_start gpu_stop" },
+  { "TaskInfo", on_task, PLAIN_TASK, WORK "proc_id task_id variant_id" },
+  { "ImplicitTaskInfo", on_task, IMPLICIT_TASK, WORK "proc_id task_id variant_id" },
+  { "GPUTaskInfo", on_task, GPU_TASK, WORK "proc_id task_id variant_id gpu_start gpu_stop" },
   { "MetaInfo", on_meta_task, 0, WORK "proc_id lg_id spawn" },
   { "MessageInfo", on_meta_task, 0, WORK "proc_id lg_id spawn" },
-  { "ProfTaskInfo", on_call, TL_LEGION_PROF_TASK, "start stop proc_id fevent creator - op_id" },
+  { "ProfTaskInfo", on_prof_task, 0, "start stop proc_id fevent creator - op_id completion" },
   { "MapperCallInfo", on_call, TL_LEGION_MAPPER_CALL,
     "start stop proc_id fevent kind mapper_id op_id" },
   { "RuntimeCallInfo", on_call, TL_LEGION_RUNTIME_CALL, "start stop proc_id fevent kind - -" },
@@ -459,8 +515,8 @@ const TlLegionMeaning tl_legion_work_meanings[] = {
   { "EventPoisonInfo", on_event, NEEDS_ALL, "result fevent performed" },
   { "ReservationAcquireInfo", on_event, NEEDS_ALL, "result fevent performed precondition" },
   { "BarrierArrivalInfo", on_event, BARRIER, "result fevent performed precondition" },
-  { "InstanceReadyInfo", on_event, NEEDS_ALL, "result inst_uid performed precondition" },
-  { "InstanceRedistrictInfo", on_event, NEEDS_ALL, "result next performed precondition" },
+  { "InstanceReadyInfo", on_instance_event, 0, "result inst_uid performed precondition inst_uid" },
+  { "InstanceRedistrictInfo", on_instance_event, 0, "result previous performed precondition next" },
   { "ExternalEventInfo", on_event, NEEDS_ALL, "external fevent trigger" },
   { "MakeValidInfo", on_event, NEEDS_ALL, "result fevent triggered" },
   { "FetchMetadataInfo", on_event, NEEDS_ALL, "result fevent triggered" },

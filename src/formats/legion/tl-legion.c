@@ -155,7 +155,7 @@ clear_log (TlLegionLog *log)
                       &log->notes };
 
   for (gsize i = 0; i < log->item_blocks.length; i++)
-    g_free (tl_vector_at (&log->item_blocks, TlLegionItem *, i));
+    tl_legion_free_item_block (log, i);
   for (guint i = 0; i < G_N_ELEMENTS (vectors); i++)
     tl_vector_clear (vectors[i]);
   for (guint i = 0; i < G_N_ELEMENTS (maps); i++)
@@ -195,6 +195,7 @@ read_logs (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **erro
   g_auto (TlLegionLog) log = {
     .input = input,
     .builder = builder,
+    .writer = tl_builder_get_item_writer (builder),
     .least_start_ns = TL_TIME_MAX,
     .low_operations = g_new0 (guint32, TL_LEGION_LOW_IDS),
     .places = g_array_new (FALSE, FALSE, sizeof (TlLegionPlace)),

@@ -1,6 +1,6 @@
 /* Categories, then drawables in order of end time, as MPICH's TRACE API delivers them. */
 
-#include "tl-rlog.h"
+#include "tl-rlog-merge.h"
 
 #include "tl-sort.h"
 
@@ -58,11 +58,10 @@ dump_arrow (TlLoad *load, const TlColumn *messages, guint32 row)
 }
 
 static void
-dump_event (TlLoad *load, const TlRlog *log, guint32 run, guint32 index)
+dump_event (TlLoad *load, const TlRlog *log, guint32 rank_index, guint32 index)
 {
-  const TlRlogRank *rank = g_ptr_array_index (log->ranks, run / TL_RLOG_MOST_RUNS);
-  const TlRlogEvent *event =
-      &tl_vector_at (&rank->runs[run % TL_RLOG_MOST_RUNS], TlRlogEvent, index);
+  const TlRlogRank *rank = g_ptr_array_index (log->ranks, rank_index);
+  const TlRlogEvent *event = &tl_vector_at (&rank->events, TlRlogEvent, index);
   const TlRlogState *state = tl_rlog_get_state (log, event->state);
 
   tl_load_print (load, "state start=%s end=%s rank=%u level=%d category=%d \"%s\"",
@@ -71,12 +70,12 @@ dump_event (TlLoad *load, const TlRlog *log, guint32 run, guint32 index)
 }
 
 static gboolean
-add_drawable (TlVector *order, gint64 end_ns, guint32 run, guint32 index)
+add_drawable (TlVector *order, gint64 end_ns, guint32 rank_index, guint32 index)
 {
   TlSortEntry *entry = tl_vector_push (order, TlSortEntry);
 
   if (entry != NULL)
-    *entry = (TlSortEntry){ end_ns, (gint64) tl_id_pair (run, index) };
+    *entry = (TlSortEntry){ end_ns, (gint64) tl_id_pair (rank_index, index) };
   return entry != NULL;
 }
 
@@ -85,13 +84,14 @@ sort_drawables (const TlRlog *log, const TlColumn *messages, TlVector *order)
 {
   for (guint i = 0; i < log->ranks->len; i++)
     {
-      const TlRlogRank *rank = g_ptr_array_index (log->ranks, i);
+      TlRlogRank *rank = g_ptr_array_index (log->ranks, i);
+      gsize ends[TL_RLOG_MOST_RUNS];
 
-      for (guint32 run = 0; run < rank->n_runs; run++)
-        for (guint32 j = 0; j < rank->runs[run].length; j++)
-          if (!add_drawable (order, tl_vector_at (&rank->runs[run], TlRlogEvent, j).end_ns,
-                             i * TL_RLOG_MOST_RUNS + run, j))
-            return FALSE;
+      if (!tl_rlog_group_by_level (rank, ends))
+        return FALSE;
+      for (guint32 j = 0; j < rank->events.length; j++)
+        if (!add_drawable (order, tl_vector_at (&rank->events, TlRlogEvent, j).end_ns, i, j))
+          return FALSE;
     }
 
   for (guint32 row = 0; row < messages->n_rows; row++)

@@ -9,6 +9,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define RECENT_BITS 10
+
 /* What follows from a context alone. */
 typedef struct
 {
@@ -18,9 +20,19 @@ typedef struct
   gboolean posts_receives;
 } Step;
 
+/* A step that was taken lately. All zeros is none. */
+typedef struct
+{
+  guint64 key; /* the parent context and the state id */
+  guint32 context;
+  guint32 step : 31;
+  guint32 communicates : 1;
+} Recent;
+
 typedef struct
 {
   const TlRlogEvent *event;
+  gint64 end_ns; /* the event's */
   guint32 step;
   guint32 context;
   guint32 lane;
@@ -33,6 +45,7 @@ typedef struct
   TlIdMap frames; /* by state id */
   TlVector steps;
   TlIdMap step_indices; /* by parent context and state id */
+  Recent recent[1 << RECENT_BITS];
   TlVector stack;
   TlVector halves;
   TlOddity unnamed;
@@ -97,6 +110,37 @@ add_step (Importer *self, guint32 parent, gint32 state)
   return index;
 }
 
+__attribute__ ((noinline)) static gboolean
+recall_step (Importer *self, guint32 parent, gint32 state, Recent *recent)
+{
+  guint64 key = tl_id_pair (parent, (guint32) state);
+  guint32 known = tl_id_map_lookup (&self->step_indices, key);
+  guint32 index = known != TL_NONE ? known : add_step (self, parent, state);
+  const Step *step;
+
+  if (index > G_MAXINT32)
+    return FALSE;
+
+  step = &tl_vector_at (&self->steps, Step, index);
+  *recent = (Recent){ key, step->context, index, step->communicates != FALSE };
+  return TRUE;
+}
+
+/* NULL if memory ran out. */
+static inline const Recent *
+find_step (Importer *self, guint32 parent, gint32 state)
+{
+  Recent *recent =
+      &self->recent[(parent + (guint32) state * 0x9E3779B1 / (1U << (32 - RECENT_BITS)))
+                    % (1U << RECENT_BITS)];
+
+  return G_LIKELY (recent->key == tl_id_pair (parent, (guint32) state)
+                   && recent->context != TL_ROOT)
+                 || recall_step (self, parent, state, recent)
+             ? recent
+             : NULL;
+}
+
 static int
 compare_equal_ends (gint64 a, gint64 b, gpointer ends)
 {
@@ -117,9 +161,9 @@ add_event (Importer *self, const TlRlogEvent *event)
   const Open *stack = self->stack.data;
   Open open = { .context = TL_ROOT, .call = TL_NONE };
   gsize n_open = self->stack.length, depth;
-  const Step *step;
+  const Recent *step;
 
-  while (n_open > 0 && stack[n_open - 1].event->end_ns < event->end_ns)
+  while (n_open > 0 && stack[n_open - 1].end_ns < event->end_ns)
     n_open--;
   for (depth = n_open; depth > 0 && is_beside (event, stack[depth - 1].event);)
     if (stack[--depth].event->end_ns == event->end_ns)
@@ -133,14 +177,12 @@ add_event (Importer *self, const TlRlogEvent *event)
     }
 
   open.event = event;
-  open.step =
-      tl_id_map_lookup (&self->step_indices, tl_id_pair (open.context, (guint32) event->state));
-  if (G_UNLIKELY (open.step == TL_NONE))
-    open.step = add_step (self, open.context, event->state);
-  if (G_UNLIKELY (open.step == TL_NONE))
+  open.end_ns = event->end_ns;
+  step = find_step (self, open.context, event->state);
+  if (G_UNLIKELY (step == NULL))
     return FALSE;
 
-  step = &tl_vector_at (&self->steps, Step, open.step);
+  open.step = step->step;
   open.context = step->context;
   if (open.call == TL_NONE && step->communicates)
     open.call = (guint32) depth;

@@ -22,6 +22,9 @@
 /* A header's ranks become tracks even if they have no events. */
 #define MOST_RANKS_ANNOUNCED 262144
 
+/* How far a section's size is believed before its events have come. */
+#define MOST_EVENTS_EXPECTED (1 << 20)
+
 enum
 {
   SECTION_HEADER,
@@ -48,6 +51,7 @@ typedef struct
   gboolean big_endian;
   TlRlogRank *rank; /* the last one used */
   guint32 n_arrows;
+  gsize n_expected; /* events of the section in hand, until room is made for them */
   TlOddity impossible;
   GError *error;
 } Parser;
@@ -153,15 +157,14 @@ read_state (Parser *self, TlCursor *cursor)
     tl_builder_fail (log->builder);
 }
 
-static inline TlVector *
-get_run (TlRlogRank *rank, gint32 level)
+/* Growing by doubling would touch the first megabytes in small pages. */
+__attribute__ ((noinline)) static gboolean
+make_room (Parser *self, TlRlogRank *rank)
 {
-  guint run = (guint32) level % TL_RLOG_MOST_RUNS;
+  gsize n_expected = MAX (self->n_expected, 1);
 
-  if (G_UNLIKELY (run >= rank->n_runs))
-    for (rank->runs = g_renew (TlVector, rank->runs, run + 1); rank->n_runs <= run;)
-      rank->runs[rank->n_runs++] = (TlVector){ 0 };
-  return &rank->runs[run];
+  self->n_expected = 0;
+  return tl_vector_reserve (&rank->events, sizeof (TlRlogEvent), n_expected);
 }
 
 /* Inlined into the loop over records, where their size is known and needs no checks. */
@@ -170,7 +173,6 @@ read_event (Parser *self, TlCursor *cursor)
 {
   guint32 number = tl_cursor_read_u32 (cursor);
   TlRlogEvent event = { .state = (gint32) tl_cursor_read_u32 (cursor) };
-  TlRlogEvent *added;
   TlRlogRank *rank;
 
   tl_cursor_take (cursor, 4);
@@ -183,10 +185,14 @@ read_event (Parser *self, TlCursor *cursor)
     }
 
   rank = get_rank (self, number);
-  added = rank != NULL ? tl_vector_push (get_run (rank, event.level), TlRlogEvent) : NULL;
-  if (G_LIKELY (added != NULL))
-    *added = event;
-  else if (rank != NULL)
+  if (G_UNLIKELY (rank == NULL))
+    return;
+
+  rank->are_runs_mixed |= tl_rlog_get_run (&event) < rank->last_run;
+  rank->last_run = tl_rlog_get_run (&event);
+  if (G_LIKELY (rank->events.length < rank->events.capacity) || make_room (self, rank))
+    tl_vector_at (&rank->events, TlRlogEvent, rank->events.length++) = event;
+  else
     tl_builder_fail (self->log->builder);
 }
 
@@ -318,6 +324,7 @@ read_event_section (Parser *self, guint32 size_bytes)
 {
   guint32 rank = 0, n_levels = 0;
 
+  self->n_expected = MIN (size_bytes / EVENT_BYTES, MOST_EVENTS_EXPECTED);
   return size_bytes >= HEADER_BYTES && read_pair (self, &rank, &n_levels) == HEADER_BYTES
          && n_levels <= (size_bytes - HEADER_BYTES) / 4
          && read_records (self, (gsize) n_levels * 4, 4, NULL)
@@ -467,9 +474,7 @@ tl_rlog_free (TlRlog *self)
 void
 tl_rlog_rank_clear (TlRlogRank *rank)
 {
-  while (rank->n_runs > 0)
-    tl_vector_clear (&rank->runs[--rank->n_runs]);
-  g_clear_pointer (&rank->runs, g_free);
+  tl_vector_clear (&rank->events);
   tl_vector_clear (&rank->ends);
 }
 

@@ -32,16 +32,23 @@ typedef struct
   gboolean is_send;
 } TlRlogEnd;
 
-/* The events of one level are in order of start already, in both kinds of file, so each level is
- * kept as a run of its own. Levels that differ by this many share one. */
+/* The events of one level are in order of start already, in both kinds of file, so each level is a
+ * run to be merged. Levels that differ by this many share one. */
 #define TL_RLOG_MOST_RUNS 64
+
+static inline guint
+tl_rlog_get_run (const TlRlogEvent *event)
+{
+  return (guint32) event->level % TL_RLOG_MOST_RUNS;
+}
 
 typedef struct
 {
   guint32 number;
   guint32 track;
-  TlVector *runs; /* of TlRlogEvent */
-  guint n_runs;
+  TlVector events; /* in file order */
+  guint last_run;
+  gboolean are_runs_mixed; /* a merged file has one after another */
   TlVector ends;
 } TlRlogRank;
 
