@@ -235,6 +235,7 @@ typedef struct
   guint64 n_blocks;
   double bytes_per_weight;
   gboolean is_sampled;
+  gint64 header_bytes; /* of each block: counted in its weight, but not in its size */
   gint64 min_size_bytes;
   gint64 max_size_bytes;
   gboolean has_lifetimes; /* the rest needs this */
