@@ -7,10 +7,10 @@ sources_releases=(trixie bookworm)
 
 # No more than the GNOME runtime has. What it lacks has to come from the manifest.
 platform_packages=(bash dash coreutils libc-bin libadwaita-1-0 librsvg2-common adwaita-icon-theme
-  fonts-cantarell libdw1 libexpat1 libgtksourceview-5-0 libstdc++6)
+  fonts-cantarell libarchive13 libdw1 libexpat1 libgtksourceview-5-0 libstdc++6)
 sdk_packages=("${platform_packages[@]}" autoconf automake diffutils file findutils g++
   gcc gettext grep libadwaita-1-dev libc6-dev libdw-dev libexpat1-dev libglib2.0-bin
-  libgtksourceview-5-dev libtool make mawk
+  libarchive-dev libgtksourceview-5-dev libtool make mawk
   meson nasm pkgconf sed shared-mime-info desktop-file-utils)
 
 # fetch_sources MANIFEST FOLDER: lays the pinned tarballs out for --extra-sources.
