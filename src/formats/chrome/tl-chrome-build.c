@@ -242,6 +242,8 @@ add_thread (TlChromeTrace *self, TlChromeOwner *thread, guint32 process, guint p
   g_autofree TlSortEntry *order = g_try_new (TlSortEntry, thread->flows.length + 1);
   Ends ends = { self->flows.data, order, order != NULL ? thread->flows.length : 0, 0 };
   g_auto (TlVector) overlaps = { 0 };
+  gboolean has_calls = thread->calls.spans.length > 0,
+           has_samples = thread->samples.entries.length > 0 || thread->samples.n_untimed > 0;
 
   for (gsize i = 0; i < ends.n_flows; i++)
     {
@@ -259,12 +261,15 @@ add_thread (TlChromeTrace *self, TlChromeOwner *thread, guint32 process, guint p
 
   if (overlaps.length > 0)
     pack (self, &overlaps, TL_SERIES_LANE, add_side_row (self, process, place, OVERLAPS, name));
-  if (thread->samples.entries.length > 0 || thread->samples.n_untimed > 0)
-    tl_sample_writer_write (&thread->samples, add_side_row (self, process, place, SAMPLES, name),
+
+  /* The first kind of data that the thread has goes in its own row. */
+  if (has_samples)
+    tl_sample_writer_write (&thread->samples,
+                            has_calls ? add_side_row (self, process, place, SAMPLES, name) : track,
                             self->file);
   if (thread->instants.spans.length > 0)
     pack (self, &thread->instants.spans, TL_SERIES_BOXES,
-          add_side_row (self, process, place, INSTANTS, name));
+          has_calls || has_samples ? add_side_row (self, process, place, INSTANTS, name) : track);
   tl_builder_seal (self->builder);
 }
 
@@ -305,7 +310,10 @@ compare_owners (gconstpointer a, gconstpointer b)
 static void
 add_process (TlChromeTrace *self, TlChromeOwner *process, guint place)
 {
-  g_autofree char *name = dup_name (process, _ ("Process"));
+  g_autofree char *plain = dup_name (process, _ ("Process"));
+  g_autofree char *name = process->labels != NULL && *process->labels != '\0'
+                              ? g_strdup_printf ("%s (%s)", plain, process->labels)
+                              : g_strdup (plain);
   guint32 track = TL_NONE;
 
   g_ptr_array_sort (process->threads, compare_owners);

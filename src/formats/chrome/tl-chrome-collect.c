@@ -84,6 +84,7 @@ free_owner (gpointer data)
   tl_sample_writer_clear (&owner->samples);
   g_free (owner->id);
   g_free (owner->name);
+  g_free (owner->labels);
   g_free (owner);
 }
 
@@ -334,7 +335,13 @@ add_metadata (Collector *self, const TlChromeEvent *event, TlChromeOwner *thread
   if (tl_json_is (event->name, "process_name") || tl_json_is (event->name, "thread_name"))
     {
       g_free (owner->name);
-      owner->name = tl_json_dup_text (tl_json_get (event->arguments, "name"));
+      owner->name = g_strchomp (tl_json_dup_text (tl_json_get (event->arguments, "name")));
+    }
+
+  if (tl_json_is (event->name, "process_labels"))
+    {
+      g_free (owner->labels);
+      owner->labels = tl_json_dup_text (tl_json_get (event->arguments, "labels"));
     }
 
   if ((tl_json_is (event->name, "process_sort_index")

@@ -47,7 +47,8 @@ typedef struct
 {
   char *id;
   gboolean is_numbered;
-  char *name; /* or NULL */
+  char *name; /* these two may be NULL */
+  char *labels;
   double sort_index;
   gboolean has_events;
   GPtrArray *threads;

@@ -189,18 +189,18 @@ tl_json_get_nanoseconds (TlJsonValue value, gint64 *time_ns)
 {
   TlJson json = tl_json_open (value);
   gboolean is_negative = tl_json_accept (&json, '-'), is_fraction = FALSE;
-  const char *next = json.next;
+  const char *next = json.next, *dropped = NULL;
   guint64 digits = 0;
   double exponent = 3;
 
-  /* Nineteen digits are kept, which is more than any time in range has. */
+  /* Nineteen digits are kept, as many as a time in range has. The next one rounds them. */
   for (; next < json.end && (g_ascii_isdigit (*next) || (*next == '.' && !is_fraction)); next++)
     if (*next == '.')
       is_fraction = TRUE;
     else if (digits < G_GUINT64_CONSTANT (1000000000000000000))
       digits = digits * 10 + (guint) (*next - '0'), exponent -= is_fraction;
     else
-      exponent += !is_fraction;
+      exponent += !is_fraction, dropped = dropped != NULL ? dropped : next;
 
   if (next != json.end)
     exponent +=
@@ -210,6 +210,7 @@ tl_json_get_nanoseconds (TlJsonValue value, gint64 *time_ns)
   if (next == json.next || !(fabs (exponent) < 400))
     return FALSE;
 
+  digits += exponent == 0 && dropped != NULL && *dropped >= '5';
   for (int i = (int) exponent; i < 0; i++)
     digits = (digits + (i == -1 ? 5 : 0)) / 10;
   for (int i = (int) exponent; i > 0; i--)
