@@ -5,45 +5,22 @@
 #include "tl-export.h"
 #include "tl-summary.h"
 
-#include <stdlib.h>
-
 #define TAU2VTF_USAGE "Usage: traceloom-cli tau2vtf TRC EDF OUT [-a|-fa] [-nomessage] [-v]"
-
-static gboolean
-is_at_or_in (const char *path, const char *target)
-{
-  return path != NULL && g_str_has_prefix (path, target)
-         && (path[strlen (target)] == '\0' || path[strlen (target)] == '/');
-}
-
-static gboolean
-would_replace_trace (const TlInput *input, const char *output)
-{
-  char *target = realpath (output, NULL);
-  gboolean found = target != NULL && is_at_or_in (input->definitions, target);
-
-  for (guint i = 0; target != NULL && i < input->files->len; i++)
-    found |= is_at_or_in (input->files->pdata[i], target);
-  free (target);
-  return found;
-}
 
 static TlExit
 write_output (const TlCommand *command, const TlExportOptions *options)
 {
   g_autoptr (GError) error = NULL;
-  g_auto (GStrv) losses = NULL;
+  g_autoptr (GArray) losses = NULL;
 
-  if (would_replace_trace (command->input, options->path))
-    return tl_fail (TL_EXIT_UNUSABLE, "%s: The output would replace the trace itself",
-                    options->path);
-
-  losses = tl_export (command->trace, &command->filter, options, NULL, NULL, &error);
+  if (tl_export_check_path (options->path, command->input, &error))
+    losses = tl_export (command->trace, &command->filter, options, NULL, NULL, &error);
   if (losses == NULL)
     return tl_fail (TL_EXIT_UNUSABLE, "%s", error->message);
 
-  for (char **loss = losses; *loss != NULL; loss++)
-    tl_fail (TL_EXIT_DONE, "warning: %s", *loss);
+  for (guint i = 0; i < losses->len; i++)
+    tl_fail (TL_EXIT_DONE, "warning: %s: %" G_GUINT64_FORMAT,
+             g_array_index (losses, TlLoss, i).what, g_array_index (losses, TlLoss, i).count);
   return TL_EXIT_DONE;
 }
 

@@ -1,4 +1,4 @@
-#include "tl-threads.h"
+#include "tl-events.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -110,22 +110,20 @@ tl_write_chrome_json (TlExporter *exporter)
   for (guint i = 0; threads != NULL && i < threads->threads->len; i++)
     {
       const TlExportThread *thread = tl_threads_get (threads, i);
+      g_autoptr (TlEvents) events = tl_events_new (threads, i);
+      TlEvent event;
 
       if (i == 0 || thread->process != thread[-1].process)
         put_name (exporter->text, threads, i, "process", threads->processes->pdata[thread->process],
                   thread->process);
       put_name (exporter->text, threads, i, "thread", thread->name, i);
 
-      for (gsize j = 0; j < thread->events.length && tl_exporter_step (exporter); j++)
-        {
-          const TlEvent *event = &tl_vector_at (&thread->events, TlEvent, j);
-
-          if ((event->kind == TL_EVENT_SEND || event->kind == TL_EVENT_RECEIVE)
-              && is_backward (tl_trace_get_messages (exporter->trace), event->value))
-            n_backward += event->kind == TL_EVENT_SEND;
-          else if (event->kind != TL_EVENT_LEAVE)
-            put_event (exporter, threads, i, event);
-        }
+      while (tl_events_next (events, &event) && tl_exporter_step (exporter))
+        if ((event.kind == TL_EVENT_SEND || event.kind == TL_EVENT_RECEIVE)
+            && is_backward (tl_trace_get_messages (exporter->trace), event.value))
+          n_backward += event.kind == TL_EVENT_SEND;
+        else if (event.kind != TL_EVENT_LEAVE)
+          put_event (exporter, threads, i, &event);
     }
 
   g_string_append (exporter->text, "\n],\"displayTimeUnit\":\"ns\"}\n");

@@ -12,7 +12,7 @@ typedef struct
   const TlExportOptions *options;
   TlProgress *progress;
   GCancellable *cancellable;
-  GPtrArray *losses;
+  GArray *losses;
   gzFile file;
   GString *text; /* not yet written to `file` */
   guint64 n_steps;

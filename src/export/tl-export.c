@@ -74,10 +74,19 @@ export_file (TlExporter *self, const char *path)
     }
 
   fd = g_mkstemp_full (draft, O_WRONLY | O_CLOEXEC, exists ? (int) (status.st_mode & 0777) : 0666);
-  write_text (self, fd);
-  if (has_succeeded (self) && g_rename (draft, path) != 0)
+  if (fd < 0)
+    {
+      fail (self, g_strerror (errno));
+      return;
+    }
+
+  /* Without syncing, a crash could leave an empty file in place of the old one. */
+  write_text (self, fcntl (fd, F_DUPFD_CLOEXEC, 0));
+  if (has_succeeded (self) && exists && g_fsync (fd) != 0)
     fail (self, g_strerror (errno));
-  if (self->error != NULL && fd >= 0)
+  if (close (fd) != 0 || (self->error == NULL && g_rename (draft, path) != 0))
+    fail (self, g_strerror (errno));
+  if (self->error != NULL)
     g_unlink (draft);
 }
 
@@ -153,6 +162,43 @@ export_folder (TlExporter *self, const char *path)
   remove_archive (self->error != NULL ? draft : old);
 }
 
+/* A link stays, and what it points to is replaced. */
+static char *
+dup_real_path (const char *path)
+{
+  char *target = realpath (path, NULL);
+  char *copy = target != NULL ? g_strdup (target) : g_canonicalize_filename (path, NULL);
+
+  free (target);
+  return copy;
+}
+
+static gboolean
+is_at_or_in (const char *file, const char *path)
+{
+  g_autofree char *real = file != NULL ? dup_real_path (file) : NULL;
+
+  return real != NULL && g_str_has_prefix (real, path)
+         && (real[strlen (path)] == '\0' || real[strlen (path)] == '/');
+}
+
+gboolean
+tl_export_check_path (const char *path, const TlInput *source, GError **error)
+{
+  g_autofree char *real = dup_real_path (path);
+  gboolean is_trace = source != NULL && is_at_or_in (source->definitions, real);
+
+  for (guint i = 0; source != NULL && !is_trace && i < source->files->len; i++)
+    is_trace = is_at_or_in (source->files->pdata[i], real);
+  if (!is_trace)
+    return TRUE;
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                       _ ("The output would replace the trace itself"));
+  tl_prefix_error_with_path (error, path);
+  return FALSE;
+}
+
 gboolean
 tl_exporter_step (TlExporter *self)
 {
@@ -169,7 +215,7 @@ void
 tl_exporter_lose (TlExporter *self, guint64 count, const char *what)
 {
   if (count > 0)
-    g_ptr_array_add (self->losses, g_strdup_printf ("%s: %" G_GUINT64_FORMAT, what, count));
+    g_array_append_vals (self->losses, &(TlLoss){ what, count }, 1);
 }
 
 gboolean
@@ -183,7 +229,7 @@ tl_export_parse_format (const char *name, TlExportFormat *format)
   return FALSE;
 }
 
-char **
+GArray *
 tl_export (TlTrace *trace,
            const TlFilter *filter,
            const TlExportOptions *options,
@@ -191,7 +237,7 @@ tl_export (TlTrace *trace,
            GCancellable *cancellable,
            GError **error)
 {
-  g_autoptr (GPtrArray) losses = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) losses = g_array_new (FALSE, FALSE, sizeof (TlLoss));
   g_autoptr (GString) text = g_string_new (NULL);
   TlExporter self = { .trace = trace,
                       .filter = filter,
@@ -200,12 +246,10 @@ tl_export (TlTrace *trace,
                       .cancellable = cancellable,
                       .losses = losses,
                       .text = text };
-  char *target = realpath (options->path, NULL);
-  g_autofree char *path =
-      target != NULL ? g_strdup (target) : g_canonicalize_filename (options->path, NULL);
+  g_autofree char *path = dup_real_path (options->path);
 
-  free (target);
   (options->format == TL_EXPORT_OTF2 ? export_folder : export_file) (&self, path);
+
   if (self.error != NULL)
     {
       tl_prefix_error_with_path (&self.error, options->path);
@@ -213,6 +257,5 @@ tl_export (TlTrace *trace,
       return NULL;
     }
 
-  g_ptr_array_add (losses, NULL);
-  return (char **) g_ptr_array_free (g_steal_pointer (&losses), FALSE);
+  return g_steal_pointer (&losses);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tl-filter.h"
+#include "tl-input.h"
 #include "tl-progress.h"
 
 #include <gio/gio.h>
@@ -22,8 +23,18 @@ typedef struct
   gboolean omits_messages;
 } TlExportOptions;
 
+/* So many of something were left out or changed. */
+typedef struct
+{
+  const char *what; /* translated, and static */
+  guint64 count;
+} TlLoss;
+
 /* As in "chrome-json". Returns FALSE if there is no such format. */
 gboolean tl_export_parse_format (const char *name, TlExportFormat *format);
+
+/* Fails if writing to `path` would replace a file of `source`, which may be NULL. */
+gboolean tl_export_check_path (const char *path, const TlInput *source, GError **error);
 
 /**
  * tl_export:
@@ -32,12 +43,12 @@ gboolean tl_export_parse_format (const char *name, TlExportFormat *format);
  * Writes what a filter lets through. The output appears whole or not at all: after a failure or
  * cancelling, what was at the path is as it was.
  *
- * Returns: (transfer full): a sentence for each kind of data that the format could not carry, or
+ * Returns: (transfer full): a TlLoss for each kind of data that the format could not carry, or
  *   %NULL on error
  */
-char **tl_export (TlTrace *trace,
-                  const TlFilter *filter,
-                  const TlExportOptions *options,
-                  TlProgress *progress,
-                  GCancellable *cancellable,
-                  GError **error);
+GArray *tl_export (TlTrace *trace,
+                   const TlFilter *filter,
+                   const TlExportOptions *options,
+                   TlProgress *progress,
+                   GCancellable *cancellable,
+                   GError **error);

@@ -31,11 +31,13 @@ put_paths (TlExporter *exporter, const TlTotals *totals)
   const TlCallPaths *paths = totals->paths;
   g_autoptr (GString) stack = g_string_new (NULL);
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (Open));
+  g_autoptr (GHashTable) changed = g_hash_table_new (NULL, NULL);
   guint64 n_negative = 0;
 
   for (guint32 path = TL_ROOT + 1; path < paths->n_paths && tl_exporter_step (exporter); path++)
     {
       const TlFrame *frame = tl_call_paths_get_frame (paths, path);
+      const char *label = tl_trace_get_function (exporter->trace, frame->function)->label;
       double value;
 
       for (; open->len > 0 && g_array_index (open, Open, open->len - 1).end <= path;
@@ -45,8 +47,9 @@ put_paths (TlExporter *exporter, const TlTotals *totals)
         continue;
 
       g_array_append_vals (open, &(Open){ paths->paths[path].end, stack->len }, 1);
-      g_string_append (g_string_append (stack, open->len > 1 ? ";" : ""),
-                       tl_trace_get_function (exporter->trace, frame->function)->label);
+      g_string_append (g_string_append (stack, open->len > 1 ? ";" : ""), label);
+      if (strpbrk (label, ";\r\n") != NULL)
+        g_hash_table_add (changed, (gpointer) label);
       g_strdelimit (g_strdelimit (stack->str + g_array_index (open, Open, open->len - 1).length
                                       + (open->len > 1),
                                   ";", ':'),
@@ -54,7 +57,7 @@ put_paths (TlExporter *exporter, const TlTotals *totals)
 
       value = tl_totals_get (totals, exporter->options->metric, path).exclusive;
       n_negative += value <= -1e-9;
-      if (value >= 1e-9)
+      if (value >= 1e-9 && isfinite (value))
         {
           put_value (
               g_string_append_c (
@@ -64,6 +67,8 @@ put_paths (TlExporter *exporter, const TlTotals *totals)
         }
     }
 
+  tl_exporter_lose (exporter, g_hash_table_size (changed),
+                    _ ("Names changed, for their semicolons or line breaks"));
   tl_exporter_lose (exporter, n_negative, _ ("Call paths left out, since their value is negative"));
 }
 

@@ -1,4 +1,4 @@
-#include "tl-threads.h"
+#include "tl-events.h"
 
 #include "tl-error.h"
 
@@ -6,11 +6,13 @@
 
 #ifdef HAVE_OTF2
 
+#include "otf2/tl-otf2.h"
+
 #include <otf2/otf2.h>
 
-/* A record must fit in a chunk, and a group has a member for each process. */
-#define EVENT_CHUNK_BYTES ((guint64) 1 << 20)
-#define DEFINITION_CHUNK_BYTES ((guint64) 4 << 20)
+/* The library passes smaller chunks through a buffer of this size, which it frees twice if a write
+ * fails. */
+#define CHUNK_BYTES ((guint64) 4 << 20)
 
 /* The ids of the groups that turn a rank into a location. */
 enum
@@ -30,18 +32,6 @@ typedef struct
   guint64 end_ns;
 } Writer;
 
-static OTF2_ErrorCode
-keep_quiet (void *user_data,
-            const char *file,
-            uint64_t line,
-            const char *function,
-            OTF2_ErrorCode code,
-            const char *format,
-            va_list arguments)
-{
-  return code;
-}
-
 static OTF2_FlushType
 always_flush (void *user_data,
               OTF2_FileType type,
@@ -55,6 +45,9 @@ always_flush (void *user_data,
 static gboolean
 check (Writer *self, OTF2_ErrorCode code)
 {
+  OTF2_ErrorCode cause = tl_otf2_take_error ();
+
+  code = cause != OTF2_SUCCESS ? cause : code;
   if (code != OTF2_SUCCESS && self->exporter->error == NULL)
     g_set_error_literal (&self->exporter->error, G_IO_ERROR, G_IO_ERROR_FAILED,
                          OTF2_Error_GetDescription (code));
@@ -93,13 +86,14 @@ put_event (const Writer *self, OTF2_EvtWriter *writer, const TlEvent *event)
 static void
 put_thread (Writer *self, guint index)
 {
-  const TlVector *events = &tl_threads_get (self->threads, index)->events;
+  g_autoptr (TlEvents) events = tl_events_new (self->threads, index);
   OTF2_EvtWriter *writer = OTF2_Archive_GetEvtWriter (self->archive, index);
+  TlEvent event;
 
-  for (gsize i = 0; i < events->length && tl_exporter_step (self->exporter); i++)
+  while (tl_events_next (events, &event) && tl_exporter_step (self->exporter))
     {
-      check (self, put_event (self, writer, &tl_vector_at (events, TlEvent, i)));
-      self->end_ns = MAX (self->end_ns, (guint64) tl_vector_at (events, TlEvent, i).time_ns);
+      check (self, put_event (self, writer, &event));
+      self->end_ns = MAX (self->end_ns, (guint64) event.time_ns);
     }
 
   check (self, OTF2_Archive_CloseEvtWriter (self->archive, writer));
@@ -131,7 +125,7 @@ put_locations (Writer *self, OTF2_StringRef nothing)
 
       check (self, OTF2_GlobalDefWriter_WriteLocation (
                        self->definitions, i, add_string (self, thread->name),
-                       OTF2_LOCATION_TYPE_CPU_THREAD, thread->events.length, thread->process));
+                       OTF2_LOCATION_TYPE_CPU_THREAD, thread->n_events, thread->process));
       if (i == 0 || thread->process != thread[-1].process)
         members[thread->process] = i;
     }
@@ -200,10 +194,9 @@ tl_write_otf2 (TlExporter *exporter, const char *folder)
   for (guint32 id = 1; id < n_functions; id++)
     regions[id] = regions[id - 1] + threads->is_entered[id - 1];
 
-  OTF2_Error_RegisterCallback (keep_quiet, NULL);
-  self.archive =
-      OTF2_Archive_Open (folder, "traces", OTF2_FILEMODE_WRITE, EVENT_CHUNK_BYTES,
-                         DEFINITION_CHUNK_BYTES, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+  tl_otf2_take_error ();
+  self.archive = OTF2_Archive_Open (folder, "traces", OTF2_FILEMODE_WRITE, CHUNK_BYTES, CHUNK_BYTES,
+                                    OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
   if (!check (&self, self.archive != NULL ? OTF2_SUCCESS : OTF2_ERROR_FILE_CAN_NOT_OPEN))
     return;
 

@@ -7,146 +7,63 @@
 
 typedef struct
 {
-  const TlSeries *series;
-  guint64 first; /* the rows that reach into the range */
-  guint64 end;
-  guint64 next;
-  guint8 *is_taken; /* from `first` on */
-  guint64 n_left;
-  TlPoint open;
-} Lane;
-
-typedef struct
-{
   TlExporter *exporter;
   TlTrace *trace;
   const TlFilter *filter;
   TlThreads *threads;
-  guint32 *thread_of_track; /* its first, or TL_NONE */
-  GArray *extras;           /* by thread: a TlVector of the events that are no spans */
-  gint64 origin_ns;
   guint64 n_moved;
   gboolean has_room;
 } Maker;
 
-/* An event that is still to be put between the spans. */
-typedef struct
-{
-  TlEvent event;
-  guint32 depth; /* of the span that it lies in */
-} Extra;
-
 static void
 clear_thread (gpointer data)
 {
-  g_free (((TlExportThread *) data)->name);
-  tl_vector_clear (&((TlExportThread *) data)->events);
+  TlExportThread *thread = data;
+
+  g_free (thread->name);
+  g_array_unref (thread->counters);
+  tl_vector_clear (&thread->ends);
+}
+
+static void
+clear_lane (gpointer data)
+{
+  g_clear_pointer (&((TlWalkedLane *) data)->layers, g_free);
 }
 
 static guint32
-add_thread (Maker *self, const char *name, guint layer)
+add_thread (Maker *self, const char *name, guint32 layer)
 {
-  TlExportThread thread = { layer > 0 ? g_strdup_printf ("%s (%u)", name, layer + 1)
-                                      : g_strdup (name),
-                            self->threads->processes->len - 1,
-                            { 0 } };
+  TlExportThread thread = { .name = layer > 1 ? g_strdup_printf ("%s (%u)", name, layer)
+                                              : g_strdup (name),
+                            .process = self->threads->processes->len - 1,
+                            .counters = g_array_new (FALSE, FALSE, sizeof (TlExportCounter)) };
 
-  g_array_set_size (self->extras, self->extras->len + 1);
   return g_array_append_val (self->threads->threads, thread)->len - 1;
 }
 
 static void
-push (Maker *self, TlVector *events, TlEvent event)
+count_event (Maker *self, TlExportThread *thread, gint64 time_ns)
 {
-  TlEvent *slot = tl_vector_push (events, TlEvent);
-
-  if (slot != NULL)
-    *slot = event;
-  self->has_room &= slot != NULL;
+  thread->n_events++;
+  self->threads->has_nanoseconds |= tl_threads_place (self->threads, time_ns) % 1000 != 0;
 }
 
 static void
-push_span (Maker *self, TlVector *events, TlPoint span, TlEventKind kind)
+claim_spans (Maker *self, TlExportThread *thread)
 {
-  gint64 begin_ns = MAX (span.time_ns, self->filter->begin_ns),
-         end_ns = MIN (span.time_ns + span.value, self->filter->end_ns);
-  guint32 function = tl_trace_get_context_function (self->trace, span.context)->namesake;
+  g_auto (TlSpanWalk) walk = thread->spans;
+  TlPoint span;
+  gboolean is_entry;
 
-  self->threads->is_entered[function] = TRUE;
-  push (self, events,
-        (TlEvent){ (kind == TL_EVENT_ENTER ? begin_ns : end_ns) - self->origin_ns,
-                   end_ns - begin_ns, function, kind });
-}
-
-/* Takes the lane's next span that `parent` called, or with no parent its next. */
-static gboolean
-take_span (const Maker *self, Lane *lane, const TlPoint *parent)
-{
-  for (; lane->next < lane->end; lane->next++)
+  walk.claims = TRUE;
+  while (tl_span_walk_next (&walk, &span, &is_entry)
+         && (!is_entry || tl_exporter_step (self->exporter)))
     {
-      TlPoint span;
-
-      if (lane->is_taken[lane->next - lane->first])
-        continue;
-
-      span = tl_series_get (lane->series, lane->next);
-      if (parent != NULL
-          && (span.time_ns < parent->time_ns
-              || span.time_ns + span.value > parent->time_ns + parent->value
-              || tl_trace_get_contexts (self->trace)[span.context].parent != parent->context
-              || tl_trace_get_context_frame (self->trace, span.context)->edge == TL_EDGE_LAUNCHED))
-        {
-          /* One that starts as the parent ends may belong to the next. */
-          if (span.time_ns >= parent->time_ns + parent->value)
-            return FALSE;
-          continue;
-        }
-
-      lane->is_taken[lane->next++ - lane->first] = TRUE;
-      lane->n_left--;
-      lane->open = span;
-      return TRUE;
+      self->threads
+          ->is_entered[tl_trace_get_context_function (self->trace, span.context)->namesake] = TRUE;
+      count_event (self, thread, span.time_ns + (is_entry ? 0 : span.value));
     }
-
-  return FALSE;
-}
-
-/* Writes what is left of the first lane, with all that it called. */
-static void
-walk_layer (Maker *self, Lane *lanes, gsize n_lanes, TlVector *events)
-{
-  gsize depth = 0, n_reached = 0;
-
-  while (self->has_room)
-    {
-      if (depth == n_reached && depth < n_lanes)
-        lanes[n_reached].next = lanes[n_reached].first, n_reached++;
-
-      if (depth < n_lanes
-          && take_span (self, &lanes[depth], depth > 0 ? &lanes[depth - 1].open : NULL))
-        push_span (self, events, lanes[depth++].open, TL_EVENT_ENTER);
-      else if (depth > 0)
-        push_span (self, events, lanes[--depth].open, TL_EVENT_LEAVE);
-      else
-        break;
-    }
-}
-
-static Lane
-make_lane (Maker *self, const TlSeries *series)
-{
-  Lane lane = { .series = series,
-                .first = tl_series_search (series, self->filter->begin_ns),
-                .end = tl_series_search (series, self->filter->end_ns) };
-  TlPoint before =
-      lane.first > 0 ? tl_series_get (series, lane.first - 1) : (TlPoint){ .time_ns = TL_TIME_MIN };
-
-  lane.first -= before.time_ns + before.value > self->filter->begin_ns
-                && self->filter->end_ns > self->filter->begin_ns;
-  lane.n_left = lane.end - lane.first;
-  lane.is_taken = g_try_malloc0 ((gsize) lane.n_left + 1);
-  self->has_room &= lane.is_taken != NULL;
-  return lane;
 }
 
 static void
@@ -155,31 +72,39 @@ add_track (Maker *self, guint32 track)
   gsize n_lanes;
   const TlSeries *series = tl_trace_get_series (self->trace, TL_SERIES_LANE, track, &n_lanes);
   const TlTrack *own = tl_trace_get_track (self->trace, track);
-  g_autofree Lane *lanes = g_new (Lane, n_lanes + 1);
-  guint n_layers = 0;
+  GArray *lanes;
+  guint32 layer = 0;
 
   if (n_lanes == 0 && own->kind != TL_TRACK_THREAD)
     return;
 
-  self->thread_of_track[track] = add_thread (self, own->name, 0);
+  lanes = g_array_sized_new (FALSE, FALSE, sizeof (TlWalkedLane), (guint) n_lanes);
+  g_array_set_clear_func (lanes, clear_lane);
+  g_ptr_array_add (self->threads->lanes, lanes);
+  self->threads->thread_of_track[track] = add_thread (self, own->name, 1);
   for (gsize i = 0; i < n_lanes; i++)
-    lanes[i] = make_lane (self, &series[i]);
+    {
+      TlWalkedLane lane = tl_walked_lane_make (&series[i], self->filter);
 
-  for (gsize i = 0;
-       i < n_lanes && self->has_room && !g_cancellable_is_cancelled (self->exporter->cancellable);
-       i++)
-    if (lanes[i].n_left > 0)
+      self->has_room &= lane.layers != NULL;
+      g_array_append_val (lanes, lane);
+    }
+
+  for (gsize i = 0; i < n_lanes && self->has_room && self->exporter->error == NULL; i++)
+    if (g_array_index (lanes, TlWalkedLane, i).n_unclaimed > 0)
       {
-        guint32 thread =
-            n_layers > 0 ? add_thread (self, own->name, n_layers) : self->thread_of_track[track];
-        TlVector *events = &g_array_index (self->threads->threads, TlExportThread, thread).events;
+        guint32 index = ++layer > 1 ? add_thread (self, own->name, layer)
+                                    : self->threads->thread_of_track[track];
+        TlExportThread *thread = tl_threads_get (self->threads, index);
 
-        walk_layer (self, lanes + i, n_lanes - i, events);
-        self->n_moved += n_layers++ > 0 ? events->length / 2 : 0;
+        thread->spans = (TlSpanWalk){ self->trace, &g_array_index (lanes, TlWalkedLane, i),
+                                      n_lanes - i, .layer = layer };
+        claim_spans (self, thread);
+        self->n_moved += layer > 1 ? thread->n_events / 2 : 0;
       }
 
-  for (gsize i = 0; i < n_lanes; i++)
-    g_free (lanes[i].is_taken);
+  for (gsize i = 0; layer <= 1 && i < n_lanes; i++)
+    clear_lane (&g_array_index (lanes, TlWalkedLane, i));
 }
 
 /* Recursion follows the track tree, which is only a few levels deep. */
@@ -208,26 +133,27 @@ add_processes (Maker *self)
       add_tracks (self, track);
       if (threads->threads->len == n_before)
         g_ptr_array_set_size (threads->processes, (int) threads->processes->len - 1);
-      else if (self->thread_of_track[track] == TL_NONE)
-        self->thread_of_track[track] = n_before;
+      else if (threads->thread_of_track[track] == TL_NONE)
+        threads->thread_of_track[track] = n_before;
     }
 
   if (threads->threads->len == 0)
     {
       g_ptr_array_add (threads->processes, (gpointer) "Process");
-      add_thread (self, "Thread", 0);
+      add_thread (self, "Thread", 1);
     }
 }
 
 static void
-add_extra (Maker *self, guint32 thread, TlEvent event, gint64 depth)
+add_end (Maker *self, guint32 index, gint64 time_ns, guint64 code)
 {
-  Extra *extra = tl_vector_push (&g_array_index (self->extras, TlVector, thread), Extra);
+  TlExportThread *thread = tl_threads_get (self->threads, index);
+  TlSortEntry *end = tl_vector_push (&thread->ends, TlSortEntry);
 
-  event.time_ns -= self->origin_ns;
-  if (extra != NULL)
-    *extra = (Extra){ event, (guint32) depth };
-  self->has_room &= extra != NULL;
+  if (end != NULL)
+    *end = (TlSortEntry){ tl_threads_place (self->threads, time_ns), (gint64) code };
+  self->has_room &= end != NULL;
+  count_event (self, thread, time_ns);
 }
 
 static void
@@ -248,8 +174,8 @@ add_messages (Maker *self)
       if (!tl_filter_accepts_track (self->filter, (guint32) fields[TL_MESSAGE_SEND_TRACK]))
         continue;
 
-      from = self->thread_of_track[fields[TL_MESSAGE_SEND_TRACK]];
-      to = self->thread_of_track[fields[TL_MESSAGE_RECEIVE_TRACK]];
+      from = self->threads->thread_of_track[fields[TL_MESSAGE_SEND_TRACK]];
+      to = self->threads->thread_of_track[fields[TL_MESSAGE_RECEIVE_TRACK]];
       if (from == TL_NONE || to == TL_NONE || fields[TL_MESSAGE_RECEIVE_NS] < self->filter->begin_ns
           || fields[TL_MESSAGE_RECEIVE_NS] >= self->filter->end_ns)
         {
@@ -257,13 +183,16 @@ add_messages (Maker *self)
           continue;
         }
 
-      add_extra (self, from,
-                 (TlEvent){ fields[TL_MESSAGE_SEND_NS], (gint64) row, to, TL_EVENT_SEND },
-                 fields[TL_MESSAGE_SEND_LANE] + 1);
-      add_extra (self, to,
-                 (TlEvent){ fields[TL_MESSAGE_RECEIVE_NS], (gint64) row, from, TL_EVENT_RECEIVE },
-                 fields[TL_MESSAGE_RECEIVE_LANE] + 1);
+      add_end (self, from, fields[TL_MESSAGE_SEND_NS], 2 * row);
+      add_end (self, to, fields[TL_MESSAGE_RECEIVE_NS], 2 * row + 1);
       n_written++;
+    }
+
+  for (guint i = 0; i < self->threads->threads->len; i++)
+    {
+      const TlVector *ends = &tl_threads_get (self->threads, i)->ends;
+
+      self->has_room &= tl_sort (ends->data, ends->length, NULL, NULL);
     }
 
   tl_exporter_lose (self->exporter, n_lost,
@@ -273,77 +202,42 @@ add_messages (Maker *self)
                     _ ("Messages whose number of elements is given as bytes"));
 }
 
+/* One that is on no thread goes to the first of its process. */
+static void
+add_counter (Maker *self, const TlSeries *series, guint32 id)
+{
+  const guint32 *thread_of_track = self->threads->thread_of_track;
+  guint32 index = thread_of_track[series->track] != TL_NONE
+                      ? thread_of_track[series->track]
+                      : thread_of_track[tl_trace_get_process (self->trace, series->track)];
+  TlExportThread *thread = tl_threads_get (self->threads, index != TL_NONE ? index : 0);
+  TlExportCounter counter = { series, id, tl_series_search (series, self->filter->begin_ns),
+                              tl_series_search (series, self->filter->end_ns) };
+
+  g_array_append_val (thread->counters, counter);
+  for (guint64 row = counter.first; row < counter.end; row++)
+    count_event (self, thread, tl_series_get (series, row).time_ns);
+}
+
 static void
 add_counters (Maker *self)
 {
-  g_autoptr (GHashTable) ids = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *names = self->threads->counters;
   gsize n_series;
   const TlSeries *series = tl_trace_get_series (self->trace, TL_SERIES_COUNTER, TL_NONE, &n_series);
 
   for (gsize i = 0; i < n_series; i++)
-    {
-      guint32 thread = self->thread_of_track[series[i].track];
-      guint64 end = tl_filter_accepts_track (self->filter, series[i].track)
-                        ? tl_series_search (&series[i], self->filter->end_ns)
-                        : 0;
-
-      if (thread == TL_NONE)
-        thread = self->thread_of_track[tl_trace_get_process (self->trace, series[i].track)];
-      if (!g_hash_table_contains (ids, series[i].name))
-        {
-          g_hash_table_insert (ids, (gpointer) series[i].name,
-                               GUINT_TO_POINTER (self->threads->counters->len));
-          g_ptr_array_add (self->threads->counters, (gpointer) series[i].name);
-        }
-
-      for (guint64 row = tl_series_search (&series[i], self->filter->begin_ns); row < end; row++)
-        {
-          TlPoint point = tl_series_get (&series[i], row);
-
-          add_extra (self, thread != TL_NONE ? thread : 0,
-                     (TlEvent){ point.time_ns,
-                                tl_column_pack_real (tl_series_unpack (&series[i], point.value)),
-                                GPOINTER_TO_UINT (g_hash_table_lookup (ids, series[i].name)),
-                                TL_EVENT_READING },
-                     0);
-        }
-    }
-}
-
-/* Clocks are coarse, so at one time an extra waits for the span that it lies in. */
-static void
-merge_extras (Maker *self, TlVector *events, const TlVector *extras)
-{
-  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, extras->length + 1);
-  g_auto (TlVector) spans = *events;
-  gsize next = 0, depth = 0;
-
-  *events = (TlVector){ 0 };
-  for (gsize i = 0; order != NULL && i < extras->length; i++)
-    order[i] = (TlSortEntry){ tl_vector_at (extras, Extra, i).event.time_ns, (gint64) i };
-  self->has_room &= order != NULL && tl_sort (order, extras->length, NULL, NULL);
-
-  for (gsize i = 0; self->has_room && i <= spans.length; i++)
-    {
-      const TlEvent *span = i < spans.length ? &tl_vector_at (&spans, TlEvent, i) : NULL;
-
-      for (; next < extras->length; next++)
-        {
-          const Extra *extra = &tl_vector_at (extras, Extra, order[next].value);
-
-          if (span != NULL
-              && (extra->event.time_ns > span->time_ns
-                  || (extra->event.time_ns == span->time_ns && depth < extra->depth)))
-            break;
-          push (self, events, extra->event);
-        }
-
-      if (span != NULL)
-        {
-          depth += span->kind == TL_EVENT_ENTER ? 1 : (gsize) -1;
-          push (self, events, *span);
-        }
-    }
+    if (tl_filter_accepts_track (self->filter, series[i].track))
+      {
+        if (!g_hash_table_contains (ids, series[i].name))
+          {
+            g_hash_table_insert (ids, (gpointer) series[i].name, GUINT_TO_POINTER (names->len));
+            g_ptr_array_add (names, (gpointer) series[i].name);
+          }
+        add_counter (self, &series[i],
+                     GPOINTER_TO_UINT (g_hash_table_lookup (ids, series[i].name)));
+      }
 }
 
 static guint64
@@ -363,12 +257,18 @@ count_points (const Maker *self, TlSeriesKind kind)
 static void
 report_losses (const Maker *self)
 {
-  guint64 n_metrics = 0;
+  guint64 n_metrics = 0, n_charged = 0;
   gsize n_tallies;
 
   for (guint id = 0; id < tl_trace_get_n_metrics (self->trace); id++)
-    n_metrics += tl_trace_get_metric (self->trace, id)->source == TL_METRIC_STORED
-                 && !(tl_trace_get_metric (self->trace, id)->flags & TL_METRIC_EMPTY);
+    {
+      const TlMetric *metric = tl_trace_get_metric (self->trace, id);
+
+      if (metric->flags & (TL_METRIC_EMPTY | TL_METRIC_AUXILIARY | TL_METRIC_INTERNAL))
+        continue;
+      n_metrics += metric->source == TL_METRIC_STORED || metric->source == TL_METRIC_STATED;
+      n_charged += metric->source == TL_METRIC_CHARGED;
+    }
   tl_trace_get_tallies (self->trace, &n_tallies);
 
   tl_exporter_lose (self->exporter, self->n_moved,
@@ -383,6 +283,8 @@ report_losses (const Maker *self)
                     _ ("Samples left out; folded stacks can carry their time"));
   tl_exporter_lose (self->exporter, n_metrics,
                     _ ("Metrics with no times left out; folded stacks can carry each"));
+  tl_exporter_lose (self->exporter, n_charged,
+                    _ ("Metrics of calls left out; folded stacks can carry each"));
   tl_exporter_lose (self->exporter, n_tallies, _ ("Counters’ statistics with no times left out"));
   tl_exporter_lose (self->exporter, tl_trace_get_items (self->trace)->n_rows,
                     _ ("Items of the whole trace whose details are left out"));
@@ -393,44 +295,36 @@ tl_threads_new (TlExporter *exporter)
 {
   TlTrace *trace = exporter->trace;
   g_autoptr (TlThreads) threads = g_new (TlThreads, 1);
-  g_autofree guint32 *thread_of_track = g_new (guint32, tl_trace_get_n_tracks (trace) + 1);
-  g_autoptr (GArray) extras = g_array_new (FALSE, TRUE, sizeof (TlVector));
-  Maker self = { exporter,
-                 trace,
-                 exporter->filter,
-                 threads,
-                 thread_of_track,
-                 extras,
-                 tl_trace_get_begin_ns (trace),
-                 0,
-                 TRUE };
+  Maker self = { exporter, trace, exporter->filter, threads, 0, TRUE };
+  guint64 n_spans = count_points (&self, TL_SERIES_LANE);
 
-  *threads =
-      (TlThreads){ g_array_new (FALSE, FALSE, sizeof (TlExportThread)), g_ptr_array_new (),
-                   g_ptr_array_new (),
-                   g_new0 (guint8, tl_symbols_get_n_functions (tl_trace_get_symbols (trace))), 0 };
+  *threads = (TlThreads){
+    .trace = trace,
+    .filter = exporter->filter,
+    .threads = g_array_new (FALSE, FALSE, sizeof (TlExportThread)),
+    .processes = g_ptr_array_new (),
+    .counters = g_ptr_array_new (),
+    .thread_of_track = g_new (guint32, tl_trace_get_n_tracks (trace) + 1),
+    .is_entered = g_new0 (guint8, tl_symbols_get_n_functions (tl_trace_get_symbols (trace))),
+    .lanes = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
+  };
   g_array_set_clear_func (threads->threads, clear_thread);
-  g_array_set_clear_func (extras, (GDestroyNotify) tl_vector_clear);
   for (guint32 track = 0; track < tl_trace_get_n_tracks (trace); track++)
-    thread_of_track[track] = TL_NONE;
+    threads->thread_of_track[track] = TL_NONE;
 
+  /* A span is a step here, and two when it is written. */
+  tl_progress_expect (exporter->progress, 3 * n_spans + count_points (&self, TL_SERIES_COUNTER));
   add_processes (&self);
   add_counters (&self);
   if (!exporter->options->omits_messages)
     add_messages (&self);
-
-  for (guint i = 0; i < extras->len; i++)
-    {
-      TlVector *events = &g_array_index (threads->threads, TlExportThread, i).events;
-
-      if (g_array_index (extras, TlVector, i).length > 0)
-        merge_extras (&self, events, &g_array_index (extras, TlVector, i));
-      threads->n_events += events->length;
-    }
+  for (guint i = 0; i < threads->threads->len; i++)
+    tl_progress_expect (exporter->progress, tl_threads_get (threads, i)->ends.length);
 
   report_losses (&self);
-  tl_progress_expect (exporter->progress, threads->n_events);
-  return self.has_room || tl_error_no_memory (&exporter->error) ? g_steal_pointer (&threads) : NULL;
+  return exporter->error == NULL && (self.has_room || tl_error_no_memory (&exporter->error))
+             ? g_steal_pointer (&threads)
+             : NULL;
 }
 
 void
@@ -439,6 +333,8 @@ tl_threads_free (TlThreads *self)
   g_array_unref (self->threads);
   g_ptr_array_unref (self->processes);
   g_ptr_array_unref (self->counters);
+  g_ptr_array_unref (self->lanes);
+  g_free (self->thread_of_track);
   g_free (self->is_entered);
   g_free (self);
 }

@@ -1,9 +1,8 @@
 /* The classic ASCII records, spelt as TAU's tau_convert spells them. */
 
-#include "tl-threads.h"
+#include "tl-events.h"
 
-#include "tl-error.h"
-#include "tl-sort.h"
+#include "tl-merge.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -16,66 +15,82 @@ typedef struct
   TlExporter *exporter;
   const TlThreads *threads;
   GPtrArray *states; /* by function, as in "MPI 12" */
-  GArray **stacks;   /* by thread: the open functions */
+  guint64 n_changed; /* names */
   gint64 tick_ns;
 } Writer;
 
-/* The format has no escapes. */
-static char *
-dup_plain (const char *name)
+typedef struct
 {
-  return g_strdelimit (g_strdelimit (g_strdup (name), "\"", '\''), "\r\n", ' ');
+  TlEvents *events;
+  TlEvent next;
+  GArray *stack; /* the open functions */
+} Cpu;
+
+static void
+clear_cpu (gpointer data)
+{
+  tl_events_free (((Cpu *) data)->events);
+  g_array_unref (((Cpu *) data)->stack);
+}
+
+/* The format has no escapes. With `starts`, a name that would be like an earlier one gets a number.
+ */
+static void
+put_name (Writer *self, const char *name, GHashTable *starts, guint number)
+{
+  g_autofree char *plain =
+      g_strchomp (g_strdelimit (g_strdelimit (g_strdup (name), "\"", '\''), "\r\n", ' '));
+  gboolean is_distinct =
+      starts == NULL || g_hash_table_add (starts, g_strndup (plain, DISTINCT_BYTES));
+
+  if (is_distinct)
+    g_string_append_printf (self->exporter->text, " \"%s\"", plain);
+  else
+    g_string_append_printf (self->exporter->text, " \"#%u %s\"", number, plain);
+  self->n_changed += !is_distinct || !g_str_equal (plain, name);
 }
 
 static void
-put_quoted (GString *text, const char *name)
-{
-  g_autofree char *plain = dup_plain (name);
-
-  g_string_append_printf (text, " \"%s\"", plain);
-}
-
-static void
-put_cpus (const Writer *self)
+put_cpus (Writer *self)
 {
   const TlThreads *threads = self->threads;
+  g_autoptr (GHashTable) starts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GString *text = g_string_append (self->exporter->text, "NCPUS");
+  guint64 n_unnamed = 0;
 
   for (guint i = 0, first = 0; i < threads->threads->len; i++)
     if (i + 1 == threads->threads->len
         || tl_threads_get (threads, i + 1)->process != tl_threads_get (threads, i)->process)
       {
         g_string_append_printf (text, " %u", i + 1 - first);
+        n_unnamed += i > first ? i + 1 - first : 0;
         first = i + 1;
       }
 
   g_string_append (text, "\nCPUNAMES");
   for (guint i = 0; i < threads->processes->len; i++)
-    put_quoted (text, threads->processes->pdata[i]);
+    put_name (self, threads->processes->pdata[i], NULL, 0);
   g_string_append (text, "\nC CREATION PROGRAM Traceloom " TL_VERSION "\n");
 
   for (guint i = 0; i < threads->counters->len; i++)
     {
       g_string_append_printf (text, "C TRACELOOM COUNTER %u", i + 1);
-      put_quoted (text, threads->counters->pdata[i]);
+      put_name (self, threads->counters->pdata[i], starts, i + 1);
       g_string_append_c (text, '\n');
     }
+
+  tl_exporter_lose (self->exporter, n_unnamed, _ ("Threads that are numbered instead of named"));
 }
 
 static void
 put_symbols (Writer *self)
 {
   g_autoptr (GHashTable) starts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  guint64 n_changed = 0;
 
   for (guint32 id = 0; id < self->states->len; id++)
     if (self->threads->is_entered[id])
       {
         const TlFunction *function = tl_trace_get_function (self->exporter->trace, id);
-        g_autofree char *plain = g_strchomp (dup_plain (function->name));
-        g_autofree char *name = g_hash_table_add (starts, g_strndup (plain, DISTINCT_BYTES))
-                                    ? g_strdup (plain)
-                                    : g_strdup_printf ("#%u %s", id, plain);
         g_autofree char *activity =
             g_strcanon (g_strdup (function->group != NULL ? function->group : ""),
                         G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
@@ -84,22 +99,24 @@ put_symbols (Writer *self)
             "%s %u",
             *activity != '\0' && !g_str_equal (activity, "TAUEVENT") ? activity : "Application",
             id);
-        g_string_append_printf (self->exporter->text, "SYMBOL %s \"%s\"\n",
-                                (const char *) self->states->pdata[id], name);
-        n_changed += !g_str_equal (name, function->name);
+        g_string_append_printf (self->exporter->text, "SYMBOL %s",
+                                (const char *) self->states->pdata[id]);
+        put_name (self, function->name, starts, id);
+        g_string_append_c (self->exporter->text, '\n');
       }
 
   tl_exporter_lose (
-      self->exporter, n_changed,
+      self->exporter, self->n_changed,
       _ ("Names changed, for their quotation marks, line breaks, final spaces or length"));
 }
 
 static void
-put_event (const Writer *self, guint thread, const TlEvent *event)
+put_event (const Writer *self, guint thread, const Cpu *cpu)
 {
+  const TlEvent *event = &cpu->next;
   const TlColumn *messages = tl_trace_get_messages (self->exporter->trace);
   GString *text = self->exporter->text;
-  GArray *stack = self->stacks[thread];
+  GArray *stack = cpu->stack;
   gint64 ticks = event->time_ns / self->tick_ns;
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -130,27 +147,36 @@ put_event (const Writer *self, guint thread, const TlEvent *event)
         event->id + 1, MAX (tl_column_get (messages, (guint64) event->value, TL_MESSAGE_SIZE), 0));
 }
 
-/* The file is in time order across all threads. Its ticks are microseconds if that loses nothing.
- */
-static TlSortEntry *
-sort_events (Writer *self)
+/* The file is in time order across all threads. */
+static void
+put_events (const Writer *self)
 {
-  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, self->threads->n_events + 1);
-  gsize n_events = 0;
+  g_autoptr (GArray) cpus = g_array_new (FALSE, FALSE, sizeof (Cpu));
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (TlSortEntry));
 
-  for (guint i = 0; order != NULL && i < self->threads->threads->len; i++)
-    for (gsize j = 0; j < tl_threads_get (self->threads, i)->events.length; j++)
-      {
-        order[n_events] = (TlSortEntry){
-          tl_vector_at (&tl_threads_get (self->threads, i)->events, TlEvent, j).time_ns, i
-        };
-        self->tick_ns = order[n_events++].key % 1000 != 0 ? 1 : self->tick_ns;
-      }
+  g_array_set_clear_func (cpus, clear_cpu);
+  for (guint i = 0; i < self->threads->threads->len; i++)
+    {
+      Cpu cpu = { .events = tl_events_new (self->threads, i),
+                  .stack = g_array_new (FALSE, FALSE, sizeof (guint32)) };
 
-  return (order != NULL && tl_sort (order, n_events, NULL, NULL))
-                 || tl_error_no_memory (&self->exporter->error)
-             ? g_steal_pointer (&order)
-             : NULL;
+      if (tl_events_next (cpu.events, &cpu.next))
+        tl_merge_add (order, cpu.next.time_ns, i);
+      g_array_append_val (cpus, cpu);
+      g_string_append_printf (self->exporter->text,
+                              "0 EXCHANGE ON CPUID %u DOWNTO " NO_STATE " CLUSTER 1\n", i + 1);
+    }
+
+  for (const TlSortEntry *first;
+       (first = tl_merge_peek (order)) != NULL && tl_exporter_step (self->exporter);)
+    {
+      Cpu *cpu = &g_array_index (cpus, Cpu, first->value);
+      gboolean has_more;
+
+      put_event (self, (guint) first->value, cpu);
+      has_more = tl_events_next (cpu->events, &cpu->next);
+      tl_merge_advance (order, has_more, cpu->next.time_ns);
+    }
 }
 
 void
@@ -158,12 +184,10 @@ tl_write_vtf3 (TlExporter *exporter)
 {
   g_autoptr (TlThreads) threads = tl_threads_new (exporter);
   g_autoptr (GPtrArray) states = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) stacks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  Writer self = { exporter, threads, states, NULL, 1000 };
-  g_autofree TlSortEntry *order = threads != NULL ? sort_events (&self) : NULL;
-  g_autofree gsize *next = NULL;
+  Writer self = { exporter, threads, states, 0,
+                  threads != NULL && threads->has_nanoseconds ? 1 : 1000 };
 
-  if (order == NULL)
+  if (threads == NULL)
     return;
 
   g_ptr_array_set_size (states,
@@ -172,18 +196,5 @@ tl_write_vtf3 (TlExporter *exporter)
                    self.tick_ns == 1 ? "CLKPERIOD 1.0E-09\n" : "CLKPERIOD 1.0E-06\n");
   put_cpus (&self);
   put_symbols (&self);
-
-  next = g_new0 (gsize, threads->threads->len);
-  for (guint i = 0; i < threads->threads->len; i++)
-    {
-      g_ptr_array_add (stacks, g_array_new (FALSE, FALSE, sizeof (guint32)));
-      g_string_append_printf (exporter->text,
-                              "0 EXCHANGE ON CPUID %u DOWNTO " NO_STATE " CLUSTER 1\n", i + 1);
-    }
-
-  self.stacks = (GArray **) stacks->pdata;
-  for (gsize i = 0; i < threads->n_events && tl_exporter_step (exporter); i++)
-    put_event (&self, (guint) order[i].value,
-               &tl_vector_at (&tl_threads_get (threads, (guint) order[i].value)->events, TlEvent,
-                              next[order[i].value]++));
+  put_events (&self);
 }

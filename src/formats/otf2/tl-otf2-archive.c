@@ -10,9 +10,11 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (OTF2_Reader, OTF2_Reader_Close)
 
-/* The library would print to standard error. */
+static _Thread_local OTF2_ErrorCode first_error;
+
+/* Mere warnings are negative. */
 static OTF2_ErrorCode
-keep_quiet (void *user_data,
+note_error (void *user_data,
             const char *file,
             uint64_t line,
             const char *function,
@@ -20,6 +22,8 @@ keep_quiet (void *user_data,
             const char *format,
             va_list arguments)
 {
+  if (first_error == OTF2_SUCCESS && code > OTF2_SUCCESS)
+    first_error = code;
   return code;
 }
 
@@ -192,6 +196,22 @@ refuse (const TlInput *input, const char *problem, GError **error)
   return FALSE;
 }
 
+int
+tl_otf2_take_error (void)
+{
+  static gsize is_registered;
+  OTF2_ErrorCode code = first_error;
+
+  if (g_once_init_enter (&is_registered))
+    {
+      OTF2_Error_RegisterCallback (note_error, NULL);
+      g_once_init_leave (&is_registered, TRUE);
+    }
+
+  first_error = OTF2_SUCCESS;
+  return code;
+}
+
 gboolean
 tl_otf2_read (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **error)
 {
@@ -214,7 +234,7 @@ tl_otf2_read (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **e
       return FALSE;
     }
 
-  OTF2_Error_RegisterCallback (keep_quiet, NULL);
+  tl_otf2_take_error ();
   reader = OTF2_Reader_Open (input->path);
   if (reader == NULL || OTF2_Reader_SetSerialCollectiveCallbacks (reader) != OTF2_SUCCESS)
     return refuse (input, _ ("The anchor is damaged, or of a version that libotf2 cannot read"),
