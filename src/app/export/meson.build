@@ -1,2 +1,4 @@
 app_sources += files(
+  'tl-export-dialog.c',
+  'tl-export-job.c',
 )
