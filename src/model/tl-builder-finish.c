@@ -1,6 +1,7 @@
 /* What can only be worked out once everything has been read. */
 
 #include "tl-builder-private.h"
+#include "tl-store-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -188,6 +189,7 @@ tl_builder_finish (TlBuilder *self, GError **error)
   if (!tl_builder_check (self, error))
     return NULL;
 
+  tl_store_trim (self->store);
   data->contexts = tl_context_writer_finish (&self->contexts, &data->n_contexts);
   measure_contexts (data);
   link_tracks (data);

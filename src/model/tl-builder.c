@@ -1,5 +1,6 @@
 #include "tl-builder-private.h"
 #include "tl-item-writer.h"
+#include "tl-store-private.h"
 
 #include "tl-error.h"
 
@@ -362,6 +363,12 @@ TlItemWriter
 tl_builder_get_item_writer (TlBuilder *self)
 {
   return (TlItemWriter){ &self->items, &self->links };
+}
+
+void
+tl_item_writer_reuse (const TlItemWriter *self, gpointer pages, gsize size_bytes)
+{
+  tl_store_reuse (self->items->store, pages, size_bytes);
 }
 
 guint32

@@ -75,13 +75,18 @@ measure_chunk_with_avx2 (const gint64 *rows, gsize n_fields, TlChunkField *field
       __m256i min = _mm256_set1_epi64x (G_MAXINT64), max = _mm256_set1_epi64x (G_MININT64);
       gint64 mins[4], maxes[4];
 
+      /* Two at a time, since each step has to wait for the one before. */
       UNROLLED
-      for (gsize row = 0; row < TL_CHUNK_ROWS; row += 4)
+      for (gsize row = 0; row < TL_CHUNK_ROWS; row += 8)
         {
-          __m256i values = _mm256_loadu_si256 ((gconstpointer) (rows + row * n_fields + first));
+          const gint64 *values = rows + row * n_fields + first;
+          __m256i a = _mm256_loadu_si256 ((gconstpointer) values);
+          __m256i b = _mm256_loadu_si256 ((gconstpointer) (values + 4 * n_fields));
+          __m256i swap = _mm256_and_si256 (_mm256_xor_si256 (a, b), _mm256_cmpgt_epi64 (a, b));
+          __m256i low = _mm256_xor_si256 (a, swap), high = _mm256_xor_si256 (b, swap);
 
-          min = _mm256_blendv_epi8 (min, values, _mm256_cmpgt_epi64 (min, values));
-          max = _mm256_blendv_epi8 (max, values, _mm256_cmpgt_epi64 (values, max));
+          min = _mm256_blendv_epi8 (min, low, _mm256_cmpgt_epi64 (min, low));
+          max = _mm256_blendv_epi8 (max, high, _mm256_cmpgt_epi64 (high, max));
         }
 
       _mm256_storeu_si256 ((gpointer) mins, min);

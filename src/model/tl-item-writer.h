@@ -13,6 +13,10 @@ typedef struct
 
 TlItemWriter tl_builder_get_item_writer (TlBuilder *self);
 
+/* Takes memory from tl_pages_new() whose items have been written. Filling that again saves clearing
+ * fresh pages. */
+void tl_item_writer_reuse (const TlItemWriter *self, gpointer pages, gsize size_bytes);
+
 /* Returns the new item's fields, all to be set, or NULL if memory ran out. */
 static inline gint64 *
 tl_item_writer_add (const TlItemWriter *self)

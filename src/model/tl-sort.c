@@ -57,9 +57,9 @@ merge_sort (TlSortEntry *entries, TlSortEntry *scratch, gsize n, const Ties *tie
 static void
 radix_sort (TlSortEntry *entries, TlSortEntry *scratch, gsize n, const Ties *ties)
 {
-  gsize ends[N_BUCKETS + 1];
+  gsize ends[N_BUCKETS + 1], n_sorted = 0;
   gint64 min = entries[0].key, max = min;
-  guint digit_bits = CLAMP (g_bit_storage (n), 3, DIGIT_BITS + 2) - 2, shift;
+  guint digit_bits = MIN (g_bit_storage (n), DIGIT_BITS), shift;
 
   for (gsize i = 1; n > FEW && i < n; i++)
     {
@@ -84,11 +84,15 @@ radix_sort (TlSortEntry *entries, TlSortEntry *scratch, gsize n, const Ties *tie
     scratch[ends[((guint64) entries[i].key - (guint64) min) >> shift]++] = entries[i];
   memcpy (entries, scratch, n * sizeof *entries);
 
+  /* Neighbouring small buckets are sorted in one go, which spares a wrong guess for each. */
   for (gsize bucket = 0, first = 0; bucket < (gsize) 1 << digit_bits; first = ends[bucket++])
-    if (ends[bucket] - first > FEW)
-      radix_sort (entries + first, scratch, ends[bucket] - first, ties);
-    else
-      insertion_sort (entries + first, ends[bucket] - first, ties);
+    if (G_UNLIKELY (ends[bucket] - first > FEW))
+      {
+        insertion_sort (entries + n_sorted, first - n_sorted, ties);
+        radix_sort (entries + first, scratch, ends[bucket] - first, ties);
+        n_sorted = ends[bucket];
+      }
+  insertion_sort (entries + n_sorted, n - n_sorted, ties);
 }
 
 static gboolean

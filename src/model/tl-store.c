@@ -6,11 +6,13 @@
 
 /* Slabs start small because a trace of many files has a store for each. */
 #define FIRST_SLAB_BYTES ((gsize) 4 << 10)
+#define MOST_SPARE_SLABS 4
 
 struct _TlStore
 {
   GPtrArray *slabs;
   GPtrArray *huge_slabs;
+  GPtrArray *spare_slabs; /* huge ones too */
   gboolean is_in_huge_slab;
   guint8 *free_space;
   gsize free_bytes;
@@ -29,7 +31,9 @@ add_slab (TlStore *self, gsize needed_bytes)
 {
   gsize slab_bytes = MAX (needed_bytes, self->slab_bytes);
   gboolean is_huge = slab_bytes == TL_HUGE_PAGE_BYTES;
-  guint8 *slab = is_huge ? tl_pages_new (slab_bytes) : g_try_malloc (slab_bytes);
+  guint8 *slab = !is_huge                     ? g_try_malloc (slab_bytes)
+                 : self->spare_slabs->len > 0 ? g_ptr_array_steal_index (self->spare_slabs, 0)
+                                              : tl_pages_new (slab_bytes);
 
   if (slab == NULL)
     return FALSE;
@@ -51,6 +55,7 @@ tl_store_new (void)
 
   self->slabs = g_ptr_array_new_with_free_func (g_free);
   self->huge_slabs = g_ptr_array_new_with_free_func (free_huge_slab);
+  self->spare_slabs = g_ptr_array_new_with_free_func (free_huge_slab);
   self->slab_bytes = FIRST_SLAB_BYTES;
   return self;
 }
@@ -68,6 +73,7 @@ clear_store (gpointer data)
 
   g_ptr_array_unref (self->slabs);
   g_ptr_array_unref (self->huge_slabs);
+  g_ptr_array_unref (self->spare_slabs);
 }
 
 void
@@ -105,8 +111,19 @@ tl_store_copy (TlStore *self, gconstpointer data, gsize size_bytes)
 }
 
 void
+tl_store_reuse (TlStore *self, gpointer pages, gsize size_bytes)
+{
+  for (gsize offset = 0; offset < size_bytes; offset += TL_HUGE_PAGE_BYTES)
+    if (self->spare_slabs->len < MOST_SPARE_SLABS)
+      g_ptr_array_add (self->spare_slabs, (guint8 *) pages + offset);
+    else
+      free_huge_slab ((guint8 *) pages + offset);
+}
+
+void
 tl_store_trim (TlStore *self)
 {
+  g_ptr_array_set_size (self->spare_slabs, 0);
   if (self->is_in_huge_slab)
     tl_pages_release (self->free_space, self->free_bytes);
 }

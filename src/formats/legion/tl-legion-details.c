@@ -373,12 +373,15 @@ add_item (TlLegionLog *log, guint32 index, Position *next)
 gboolean
 tl_legion_add_details (TlLegionLog *log, GCancellable *cancellable, GError **error)
 {
+  TlLegionItem **blocks = log->item_blocks.data;
   Position next = { .repeat = log->first_repeat };
 
   for (guint32 i = 0; i < log->first_repeat; i++)
     {
       if (i % TL_LEGION_BLOCK_ITEMS == 0 && i > 0)
-        tl_legion_free_item_block (log, i / TL_LEGION_BLOCK_ITEMS - 1);
+        tl_item_writer_reuse (&log->writer,
+                              g_steal_pointer (&blocks[i / TL_LEGION_BLOCK_ITEMS - 1]),
+                              TL_LEGION_BLOCK_BYTES);
       if (i % ITEMS_BETWEEN_CHECKS == 0
           && (g_cancellable_set_error_if_cancelled (cancellable, error)
               || !tl_builder_check (log->builder, error)))

@@ -156,6 +156,12 @@ tl_legion_dup_field_name (const TlLegionLog *log, guint64 instance, guint32 fiel
       log, &(TlLegionFact){ region != NULL ? region->second >> 32 : 0, field, TL_NONE });
 }
 
+static gboolean
+is_blank (const char *text)
+{
+  return text == NULL || *text == '\0';
+}
+
 guint32
 tl_legion_describe_instance (TlLegionLog *log, const TlLegionItem *item)
 {
@@ -167,6 +173,11 @@ tl_legion_describe_instance (TlLegionLog *log, const TlLegionItem *item)
   g_autofree char *covered = spaces != NULL ? tl_legion_dup_space (log, spaces->first) : NULL;
   g_autofree char *pieces =
       spaces != NULL && spaces->second != 0 ? tl_legion_dup_space (log, spaces->second) : NULL;
+
+  /* Futures and scratch buffers are many, and nothing is known of them. */
+  if (is_blank (regions) && is_blank (fields) && is_blank (layout) && is_blank (users)
+      && spaces == NULL)
+    return 0;
 
   return tl_builder_add_notes (
       log->builder,

@@ -26,13 +26,6 @@ tl_legion_add_item_block (TlLegionLog *log)
 }
 
 void
-tl_legion_free_item_block (TlLegionLog *log, gsize block)
-{
-  tl_pages_free (g_steal_pointer (&tl_vector_at (&log->item_blocks, TlLegionItem *, block)),
-                 TL_LEGION_BLOCK_BYTES);
-}
-
-void
 tl_legion_set_name (TlLegionLog *log, TlLegionNames table, guint64 key, const char *name)
 {
   if (name == NULL || g_strcmp0 (tl_legion_get_name (log, table, key), name) == 0)

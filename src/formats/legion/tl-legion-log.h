@@ -203,7 +203,7 @@ typedef struct
   TlBuilder *builder;
   TlItemWriter writer;
 
-  TlVector item_blocks; /* each is freed when its details are written */
+  TlVector item_blocks; /* the trace reuses each when it is done with */
   guint32 n_items;
   guint32 first_repeat;
   gint64 least_start_ns;
@@ -261,10 +261,12 @@ tl_legion_get_place (const TlLegionLog *log, guint32 index)
 __attribute__ ((always_inline)) static inline void
 tl_legion_prefetch_operation (const TlLegionLog *log, guint32 index)
 {
-  const TlLegionItem *item = tl_legion_get_item (log, index);
-
-  if (item->operation != TL_NONE && item->kind != TL_LEGION_WAIT)
-    __builtin_prefetch (&tl_legion_get_operation (log, item->operation)->notes);
+  /* With no branch: fetching from beyond the operations, as for TL_NONE or a wait, does no harm. */
+  __builtin_prefetch (
+      (gconstpointer) ((guintptr) log->operations.data
+                       + (gsize) (gint32) tl_legion_get_item (log, index)->operation
+                             * sizeof (TlLegionOperation)
+                       + offsetof (TlLegionOperation, notes))); // NOLINT(performance-no-int-to-ptr)
 }
 
 static inline gboolean
@@ -312,7 +314,6 @@ tl_legion_grow (TlLegionLog *log, TlVector *vector, gsize element_size)
   ((Type *) tl_legion_grow ((log), &(log)->vector, sizeof (Type)))
 
 gboolean tl_legion_add_item_block (TlLegionLog *log);
-void tl_legion_free_item_block (TlLegionLog *log, gsize block);
 
 /* Likewise for an item. */
 static inline TlLegionItem *
@@ -375,8 +376,15 @@ void tl_legion_report_messages (TlLegionLog *log);
 
 /* tl-legion-order.c. Gives `func` the items that have a place, in order of start, a batch at a
  * time; an entry's value is an item. Returns FALSE if `func` does, or if memory runs out. */
-typedef gboolean (*TlLegionBatchFunc) (const TlSortEntry *entries,
-                                       gsize n_entries,
+typedef struct
+{
+  const TlSortEntry *entries;
+  gsize n_entries;
+  const guint32 *coming; /* the items of the next batch, to be fetched into the cache meanwhile */
+  gsize n_coming;
+} TlLegionBatch;
+
+typedef gboolean (*TlLegionBatchFunc) (const TlLegionBatch *batch,
                                        gpointer user_data,
                                        GError **error);
 gboolean tl_legion_visit_in_order (TlLegionLog *log,

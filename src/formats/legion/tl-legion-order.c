@@ -97,16 +97,12 @@ tl_legion_visit_in_order (TlLegionLog *log,
         tl_vector_at (&batch, TlSortEntry, i) =
             (TlSortEntry){ tl_legion_get_item (log, indices[i])->start_ns, indices[i] };
 
-      /* The next stretch arrives while this one is worked on. */
-      for (guint32 i = deal.ends[stretch]; i < deal.ends[stretch + 1]; i++)
-        {
-          __builtin_prefetch (&tl_legion_get_item (log, deal.indices[i])->start_ns);
-          __builtin_prefetch (&tl_legion_get_item (log, deal.indices[i])->kind);
-        }
-
       if (!tl_sort (batch.data, n_entries, compare_equal_starts, log))
         return tl_error_no_memory (error);
-      if (n_entries > 0 && !func (batch.data, n_entries, user_data, error))
+      if (n_entries > 0
+          && !func (&(TlLegionBatch){ batch.data, n_entries, deal.indices + deal.ends[stretch],
+                                      deal.ends[stretch + 1] - deal.ends[stretch] },
+                    user_data, error))
         return FALSE;
     }
 

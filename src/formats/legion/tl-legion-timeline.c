@@ -302,11 +302,24 @@ add_items_to_event_graph (TlLegionLog *log)
     }
 }
 
+/* An item may lie across two cache lines. */
+__attribute__ ((always_inline)) static inline void
+prefetch_item (const TlLegionLog *log, guint32 index)
+{
+  __builtin_prefetch (&tl_legion_get_item (log, index)->start_ns);
+  __builtin_prefetch (&tl_legion_get_item (log, index)->kind);
+}
+
 static gboolean
-add_batch (const TlSortEntry *entries, gsize n_entries, gpointer user_data, GError **error)
+add_batch (const TlLegionBatch *batch, gpointer user_data, GError **error)
 {
   Sweep *self = user_data;
   TlLegionLog *log = self->log;
+  const TlSortEntry *entries = batch->entries;
+  gsize n_entries = batch->n_entries;
+
+  for (gsize i = 0; i < MIN (PREFETCH_DISTANCE, n_entries); i++)
+    tl_legion_prefetch_operation (log, (guint32) entries[i].value);
 
   for (gsize i = 0; i < n_entries; i++)
     {
@@ -317,6 +330,8 @@ add_batch (const TlSortEntry *entries, gsize n_entries, gpointer user_data, GErr
           && (g_cancellable_set_error_if_cancelled (self->cancellable, error)
               || !tl_builder_check (log->builder, error)))
         return FALSE;
+      if (i < batch->n_coming)
+        prefetch_item (log, batch->coming[i]);
       if (i + PREFETCH_DISTANCE < n_entries)
         tl_legion_prefetch_operation (log, (guint32) entries[i + PREFETCH_DISTANCE].value);
 
@@ -328,6 +343,8 @@ add_batch (const TlSortEntry *entries, gsize n_entries, gpointer user_data, GErr
         add_top_level (self, index);
     }
 
+  for (gsize i = n_entries; i < batch->n_coming; i++)
+    prefetch_item (log, batch->coming[i]);
   return TRUE;
 }
 

@@ -155,7 +155,7 @@ clear_log (TlLegionLog *log)
                       &log->notes };
 
   for (gsize i = 0; i < log->item_blocks.length; i++)
-    tl_legion_free_item_block (log, i);
+    tl_pages_free (tl_vector_at (&log->item_blocks, TlLegionItem *, i), TL_LEGION_BLOCK_BYTES);
   for (guint i = 0; i < G_N_ELEMENTS (vectors); i++)
     tl_vector_clear (vectors[i]);
   for (guint i = 0; i < G_N_ELEMENTS (maps); i++)
