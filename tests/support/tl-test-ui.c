@@ -301,3 +301,20 @@ tl_test_ui_get_pixel (gpointer widget, int x, int y)
   gdk_texture_download (texture, (guchar *) &pixel, sizeof pixel);
   return pixel & 0xFFFFFF;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+#define FIRST_QUARK_TABLE_BYTES (2048 * sizeof (char *))
+
+void __sanitizer_malloc_hook (const volatile void *block, size_t size);
+
+/* GLib abandons its first table of quarks on purpose once that is full, and the table's stack is
+ * too short to be suppressed by name. It is the first block of its size, so it is kept in reach. */
+void
+__sanitizer_malloc_hook (const volatile void *block, size_t size)
+{
+  static const volatile void *volatile table;
+
+  if (size == FIRST_QUARK_TABLE_BYTES && table == NULL)
+    table = block;
+}
+#endif
