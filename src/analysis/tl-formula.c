@@ -41,7 +41,7 @@ struct _TlFormula
 typedef struct
 {
   TlFormula *formula;
-  TlTrace *trace;
+  const TlMetricSet *metrics;
   const char *text;
   const char *next;
   guint depth;
@@ -164,25 +164,6 @@ read_quoted (Parser *self)
   return g_string_free (name, !accept (self, '"'));
 }
 
-/* An exact name wins over one in another case. */
-static guint
-find_metric (TlTrace *trace, const char *name)
-{
-  guint found = TL_NONE;
-
-  for (guint metric = 0; metric < tl_trace_get_n_metrics (trace); metric++)
-    {
-      const char *candidate = tl_trace_get_metric (trace, metric)->name;
-
-      if (g_str_equal (candidate, name))
-        return metric;
-      if (found == TL_NONE && g_ascii_strcasecmp (candidate, name) == 0)
-        found = metric;
-    }
-
-  return found;
-}
-
 static gboolean
 parse_metric (Parser *self, StepKind kind)
 {
@@ -200,9 +181,9 @@ parse_metric (Parser *self, StepKind kind)
     return fail (self, start, _ ("A number, a metric or a bracket is missing"));
 
   if (first != '$')
-    metric = find_metric (self->trace, name);
+    metric = tl_metric_set_find (self->metrics, name);
   else if (g_ascii_string_to_unsigned (name, 10, 0, G_MAXUINT, &place, NULL)
-           && place < tl_trace_get_n_metrics (self->trace))
+           && place < self->metrics->n_metrics)
     metric = (guint) place;
   if (metric == TL_NONE)
     return fail (self, start, _ ("There is no metric “%s%s”"), first == '$' ? "$" : "", name);
@@ -331,8 +312,16 @@ parse_sum (Parser *self)
 TlFormula *
 tl_formula_new (const char *text, TlTrace *trace, GError **error)
 {
+  g_autoptr (TlMetricSet) metrics = tl_metric_set_new (trace);
+
+  return tl_formula_new_for_set (text, metrics, error);
+}
+
+TlFormula *
+tl_formula_new_for_set (const char *text, const TlMetricSet *metrics, GError **error)
+{
   g_autoptr (TlFormula) self = g_new (TlFormula, 1);
-  Parser parser = { self, trace, text, text, 0, error };
+  Parser parser = { self, metrics, text, text, 0, error };
 
   self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
   self->inputs = g_array_new (FALSE, FALSE, sizeof (guint));
@@ -355,6 +344,37 @@ tl_formula_get_inputs (const TlFormula *self, guint *n_inputs)
 {
   *n_inputs = self->inputs->len;
   return (const guint *) self->inputs->data;
+}
+
+/* Runs the steps on whether each value holds a metric. */
+gboolean
+tl_formula_is_linear (const TlFormula *self)
+{
+  gboolean stack[STACK_SIZE], top = FALSE;
+  guint height = 0;
+
+  for (guint i = 0; i < self->steps->len; i++)
+    {
+      const Step *step = &g_array_index (self->steps, Step, i);
+      gboolean left = step->kind == BINARY && height > 0 && stack[--height], is_linear = TRUE;
+
+      if (step->kind < UNARY)
+        stack[height++] = top;
+      else if (step->kind == UNARY)
+        is_linear = !top || step->unary == negate;
+      else if (step->binary == add || step->binary == subtract)
+        is_linear = left == top;
+      else if (step->binary == multiply)
+        is_linear = !left || !top;
+      else
+        is_linear = !top && (!left || step->binary == divide);
+
+      if (!is_linear)
+        return FALSE;
+      top = step->kind < UNARY ? step->kind != NUMBER : top || left;
+    }
+
+  return top;
 }
 
 double

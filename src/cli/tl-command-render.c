@@ -6,7 +6,8 @@
 #define LARGEST_SIDE 16384
 
 /* The first is the default. */
-static const TlRenderView *const views[] = { &tl_render_timeline, &tl_render_heatmap };
+static const TlRenderView *const views[] = { &tl_render_timeline, &tl_render_flame,
+                                             &tl_render_heatmap };
 
 typedef struct
 {

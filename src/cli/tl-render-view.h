@@ -20,6 +20,7 @@ typedef struct
 #define TL_RENDER_LEAST_HEIGHT 64
 #define TL_RENDER_TALLEST_BY_DEFAULT 4000
 
+extern const TlRenderView tl_render_flame;
 extern const TlRenderView tl_render_heatmap;
 extern const TlRenderView tl_render_timeline;
 

@@ -1,4 +1,4 @@
-#include "tl-call-paths.h"
+#include "tl-call-paths-private.h"
 
 #include "tl-error.h"
 
@@ -44,22 +44,18 @@ merge_frames (const TlSymbols *symbols)
 }
 
 /* Builds the tree over functions, and points each context at its node. */
-static TlContext *
-merge_by_function (TlTrace *trace, guint32 *node_of_context, guint32 *n_nodes)
+static void
+merge_by_function (TlTrace *trace, TlContextWriter *writer, guint32 *node_of_context)
 {
   const TlContext *contexts = tl_trace_get_contexts (trace);
   g_autofree guint32 *merged = merge_frames (tl_trace_get_symbols (trace));
   guint32 n_contexts = tl_trace_get_n_contexts (trace);
-  g_auto (TlContextWriter) writer;
 
-  tl_context_writer_init (&writer);
   node_of_context[TL_ROOT] = TL_ROOT;
   for (guint32 i = TL_ROOT + 1; i < n_contexts; i++)
-    node_of_context[i] = tl_context_writer_get_child (&writer, node_of_context[contexts[i].parent],
+    node_of_context[i] = tl_context_writer_get_child (writer, node_of_context[contexts[i].parent],
                                                       merged[contexts[i].frame]);
-  node_of_context[TL_ROOT] = tl_context_writer_get_child (&writer, TL_ROOT, TL_ROOT);
-
-  return writer.failed ? NULL : tl_context_writer_finish (&writer, n_nodes);
+  node_of_context[TL_ROOT] = tl_context_writer_get_child (writer, TL_ROOT, TL_ROOT);
 }
 
 /* Reuses two fields of the nodes: `depth` for the subtree's size and then its next free id, and
@@ -100,8 +96,14 @@ describe_paths (TlCallPaths *self, const TlContext *nodes)
       guint32 line = frame->line < LINE_MASK ? frame->line : 0;
       TlCallPath *path;
 
+      if (self->path_of_context[i] == TL_NONE)
+        continue;
+
       self->path_of_context[i] = nodes[self->path_of_context[i]].jump;
       path = &self->paths[self->path_of_context[i]];
+      if (frame->function != self->frames[path->frame].function)
+        continue;
+
       path->line = path->line == LINE_MASK || path->line == line ? line : 0;
       path->is_inlined &= frame->edge == TL_EDGE_INLINED;
     }
@@ -135,31 +137,52 @@ clear_paths (gpointer data)
   g_free (self->paths);
   g_free (self->path_of_context);
   g_free (self->function_paths);
+  g_clear_pointer (&self->base, tl_call_paths_unref);
+  g_clear_pointer (&self->edits, g_bytes_unref);
+}
+
+TlCallPaths *
+tl_call_paths_new_take (TlTrace *trace, TlContextWriter *writer, guint32 *node_of_context)
+{
+  g_autoptr (TlCallPaths) self = g_atomic_rc_box_new0 (TlCallPaths);
+  g_autofree TlContext *nodes =
+      writer->failed ? NULL : tl_context_writer_finish (writer, &self->n_paths);
+
+  self->trace = g_object_ref (trace);
+  self->frames = tl_symbols_get_frames (tl_trace_get_symbols (trace));
+  self->path_of_context = node_of_context;
+  self->paths = nodes != NULL ? g_try_new (TlCallPath, self->n_paths) : NULL;
+  if (self->paths == NULL)
+    return NULL;
+
+  number_in_preorder (nodes, self->n_paths, self->paths);
+  describe_paths (self, nodes);
+  return find_function_paths (self) ? g_steal_pointer (&self) : NULL;
 }
 
 TlCallPaths *
 tl_call_paths_new (TlTrace *trace, GError **error)
 {
-  g_autoptr (TlCallPaths) self = g_atomic_rc_box_new0 (TlCallPaths);
-  g_autofree TlContext *nodes = NULL;
+  guint32 *node_of_context = g_try_new0 (guint32, tl_trace_get_n_contexts (trace));
+  g_auto (TlContextWriter) writer;
+  TlCallPaths *self = NULL;
 
-  self->trace = g_object_ref (trace);
-  self->frames = tl_symbols_get_frames (tl_trace_get_symbols (trace));
-  self->path_of_context = g_try_new (guint32, tl_trace_get_n_contexts (trace));
-  if (self->path_of_context != NULL)
-    nodes = merge_by_function (trace, self->path_of_context, &self->n_paths);
-  if (nodes != NULL)
-    self->paths = g_try_new (TlCallPath, self->n_paths);
-
-  if (nodes == NULL || self->paths == NULL)
+  tl_context_writer_init (&writer);
+  if (node_of_context != NULL)
     {
-      tl_error_no_memory (error);
-      return NULL;
+      merge_by_function (trace, &writer, node_of_context);
+      self = tl_call_paths_new_take (trace, &writer, node_of_context);
     }
 
-  number_in_preorder (nodes, self->n_paths, self->paths);
-  describe_paths (self, nodes);
-  return find_function_paths (self) || tl_error_no_memory (error) ? g_steal_pointer (&self) : NULL;
+  if (self == NULL)
+    tl_error_no_memory (error);
+  return self;
+}
+
+int
+tl_call_paths_compare_ids (gconstpointer a, gconstpointer b)
+{
+  return TL_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
 }
 
 TlCallPaths *

@@ -1,51 +1,11 @@
-#include "tl-call-tree.h"
+#include "tl-call-tree-private.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define LINE_MASK 0x3FFFFFFF
+#define LINE_MASK 0xFFFFFFF
 #define MOST_ROWS_TRIED 256
-
-/* Bottom-up, a node stands for the paths that end in its chain of callers. Those of a node are a
- * range of one array, in preorder, and its children split that range in place. So memory stays
- * linear in the number of paths, however much is opened. */
-typedef struct
-{
-  guint32 origin; /* the path whose cost this is */
-  guint32 cursor; /* its ancestor that the node names */
-} Member;
-
-/* A child that is still to be sorted. */
-typedef struct
-{
-  double value;
-  double tie_breaker;
-  const char *label;
-  guint32 costs; /* bottom-up: where its costs are in the scratch space */
-  TlTreeNode node;
-} Draft;
-
-struct _TlCallTree
-{
-  TlTotals *totals;
-  const TlCallPath *paths;
-  const TlFrame *frames;
-  const TlFunction *functions;
-  TlTreeOrder order;
-  guint lead_metric; /* or TL_NONE */
-  guint64 work;
-
-  TlVector nodes;
-  TlVector drafts;
-
-  /* Bottom-up only. */
-  TlVector costs; /* n_metrics for each node */
-  TlVector draft_costs;
-  Member *members;
-  Member *scratch;
-  guint32 *draft_of_function; /* plus one; all zeros between uses */
-};
 
 static inline TlTreeNode *
 get_node (const TlCallTree *self, guint32 node)
@@ -63,7 +23,7 @@ extend_key (guint64 key, guint32 id)
 static int
 compare_drafts (gconstpointer a, gconstpointer b)
 {
-  const Draft *left = a, *right = b;
+  const TlDraft *left = a, *right = b;
   int order;
 
   if (left->value != right->value)
@@ -77,22 +37,22 @@ compare_drafts (gconstpointer a, gconstpointer b)
   return order != 0 ? order : TL_COMPARE (left->node.frame, right->node.frame);
 }
 
-static Draft *
-add_draft (TlCallTree *self, guint32 parent, const TlCallPath *path)
+TlDraft *
+tl_call_tree_add_draft (TlCallTree *self, guint32 parent, const TlCallPath *path, guint32 id)
 {
-  Draft *draft = tl_vector_push (&self->drafts, Draft);
+  TlDraft *draft = tl_vector_push (&self->drafts, TlDraft);
   guint32 function = self->frames[path->frame].function;
-  gboolean is_top_down = self->order.direction == TL_TOP_DOWN;
 
   if (draft != NULL)
-    *draft = (Draft){
+    *draft = (TlDraft){
       .label = self->functions[function].label,
+      .id = id,
       .node = {
-        .key = extend_key (get_node (self, parent)->key, is_top_down ? path->frame : function),
+        .key = extend_key (get_node (self, parent)->key, id),
         .parent = parent,
         .depth = get_node (self, parent)->depth + 1,
         .function = function,
-        .frame = is_top_down ? path->frame : TL_ROOT,
+        .frame = path->frame,
         .line = path->line <= LINE_MASK ? path->line : 0,
         .is_inlined = path->is_inlined,
       },
@@ -102,7 +62,7 @@ add_draft (TlCallTree *self, guint32 parent, const TlCallPath *path)
 }
 
 static void
-rank_draft (const TlCallTree *self, Draft *draft, TlCost sorted, TlCost lead)
+rank_draft (const TlCallTree *self, TlDraft *draft, TlCost sorted, TlCost lead)
 {
   double value = self->order.by_exclusive ? sorted.exclusive : sorted.inclusive;
 
@@ -134,7 +94,8 @@ draft_callees (TlCallTree *self, guint32 parent)
   for (guint32 path = skip_empty (self, first + 1, end); path < end;
        path = skip_empty (self, self->paths[path].end, end))
     {
-      Draft *draft = add_draft (self, parent, &self->paths[path]);
+      TlDraft *draft =
+          tl_call_tree_add_draft (self, parent, &self->paths[path], self->paths[path].frame);
 
       if (draft == NULL)
         return FALSE;
@@ -151,130 +112,21 @@ draft_callees (TlCallTree *self, guint32 parent)
   return TRUE;
 }
 
-static void
-sum_members (const TlCallTree *self, const TlTreeNode *node, guint metric, TlCost *sum)
-{
-  const TlCost *costs = self->totals->costs[metric];
-  const Member *members = self->members + node->first;
-  guint32 covered_end = 0;
-
-  if (tl_trace_get_metric (self->totals->paths->trace, metric)->source == TL_METRIC_STATED)
-    {
-      *sum = (TlCost){ NAN, NAN };
-      return;
-    }
-
-  *sum = (TlCost){ 0, 0 };
-  for (guint32 i = 0; costs != NULL && i < node->n_members; i++)
-    {
-      guint32 origin = members[i].origin;
-
-      sum->exclusive += costs[origin].exclusive;
-      if (origin >= covered_end)
-        {
-          sum->inclusive += costs[origin].inclusive;
-          covered_end = self->paths[origin].end;
-        }
-    }
-}
-
-/* Moves the members' cursors up to their callers, and counts them by function. Members that reach
- * the root end here. Returns how many go on, in `scratch`, or TL_NONE if memory ran out. */
-static guint32
-count_callers (TlCallTree *self, guint32 parent)
-{
-  const TlTreeNode node = *get_node (self, parent);
-  guint32 n_going_on = 0;
-
-  for (guint32 i = 0; i < node.n_members; i++)
-    {
-      Member member = self->members[node.first + i];
-      const TlCallPath *path;
-      guint32 *slot;
-      Draft *draft;
-
-      if (parent != TL_ROOT)
-        member.cursor = tl_call_paths_get_function_path (self->totals->paths,
-                                                         self->paths[member.cursor].parent);
-      if (member.cursor == TL_ROOT)
-        continue;
-
-      path = &self->paths[member.cursor];
-      slot = &self->draft_of_function[self->frames[path->frame].function];
-      if (*slot == 0)
-        {
-          if (add_draft (self, parent, path) == NULL)
-            return TL_NONE;
-          *slot = (guint32) self->drafts.length;
-        }
-
-      draft = &tl_vector_at (&self->drafts, Draft, *slot - 1);
-      draft->node.n_members++;
-      draft->node.has_children |= path->parent != TL_ROOT;
-      draft->node.is_inlined &= path->is_inlined;
-      if (draft->node.line != path->line)
-        draft->node.line = 0;
-      self->scratch[n_going_on++] = member;
-    }
-
-  self->work += node.n_members;
-  return n_going_on;
-}
-
-static void
-split_members (TlCallTree *self, guint32 first, guint32 n_members)
-{
-  Draft *drafts = self->drafts.data;
-
-  for (gsize i = 0; i < self->drafts.length; i++)
-    {
-      drafts[i].node.first = first;
-      first += drafts[i].node.n_members;
-      drafts[i].node.n_members = 0;
-    }
-
-  for (guint32 i = 0; i < n_members; i++)
-    {
-      guint32 function = self->frames[self->paths[self->scratch[i].cursor].frame].function;
-      TlTreeNode *node = &drafts[self->draft_of_function[function] - 1].node;
-
-      self->members[node->first + node->n_members++] = self->scratch[i];
-    }
-}
-
 static gboolean
-draft_callers (TlCallTree *self, guint32 parent)
+draft_merged (TlCallTree *self, guint32 parent)
 {
-  guint n_metrics = self->totals->n_metrics;
-  guint32 n_members = count_callers (self, parent);
-  gsize n_costs = self->drafts.length * n_metrics;
-  gboolean has_room = n_members != TL_NONE
-                      && tl_vector_reserve (&self->draft_costs, sizeof (TlCost), n_costs)
-                      && tl_vector_reserve (&self->costs, sizeof (TlCost), n_costs)
-                      && tl_vector_reserve (&self->nodes, sizeof (TlTreeNode), self->drafts.length);
+  if (!tl_call_tree_draft_members (self, parent))
+    return FALSE;
 
-  if (has_room)
-    split_members (self, get_node (self, parent)->first, n_members);
-
-  for (gsize i = 0; i < self->drafts.length; i++)
+  for (gsize i = 0; i < self->drafts.length && sorts_by_value (self); i++)
     {
-      Draft *draft = &tl_vector_at (&self->drafts, Draft, i);
-      TlCost *costs;
+      const TlCost *costs = &tl_vector_at (&self->draft_costs, TlCost, i * self->totals->n_metrics);
 
-      self->draft_of_function[draft->node.function] = 0;
-      if (!has_room)
-        continue;
-
-      draft->costs = (guint32) i;
-      costs = &tl_vector_at (&self->draft_costs, TlCost, i * n_metrics);
-      for (guint metric = 0; metric < n_metrics; metric++)
-        sum_members (self, &draft->node, metric, &costs[metric]);
-      tl_derived_fill (self->totals->derived, costs);
-      if (sorts_by_value (self))
-        rank_draft (self, draft, costs[self->order.metric], costs[self->lead_metric]);
+      rank_draft (self, &tl_vector_at (&self->drafts, TlDraft, i), costs[self->order.metric],
+                  costs[self->lead_metric]);
     }
 
-  return has_room;
+  return TRUE;
 }
 
 static gboolean
@@ -287,7 +139,7 @@ make_children (TlCallTree *self, guint32 parent)
   gsize n_drafts;
 
   self->drafts.length = 0;
-  if (!(is_top_down ? draft_callees (self, parent) : draft_callers (self, parent)))
+  if (!(is_top_down ? draft_callees (self, parent) : draft_merged (self, parent)))
     return FALSE;
 
   n_drafts = self->drafts.length;
@@ -295,14 +147,14 @@ make_children (TlCallTree *self, guint32 parent)
       || !tl_vector_reserve (&self->nodes, sizeof (TlTreeNode), n_drafts))
     return FALSE;
   if (n_drafts > 1)
-    qsort (self->drafts.data, n_drafts, sizeof (Draft), compare_drafts);
+    qsort (self->drafts.data, n_drafts, sizeof (TlDraft), compare_drafts);
 
   get_node (self, parent)->first_child = (guint32) self->nodes.length;
   get_node (self, parent)->n_children = (guint32) n_drafts;
 
   for (gsize i = 0; i < n_drafts; i++)
     {
-      const Draft *draft = &tl_vector_at (&self->drafts, Draft, reverse ? n_drafts - 1 - i : i);
+      const TlDraft *draft = &tl_vector_at (&self->drafts, TlDraft, reverse ? n_drafts - 1 - i : i);
 
       *get_node (self, (guint32) self->nodes.length++) = draft->node;
       for (guint metric = 0; !is_top_down && metric < n_metrics; metric++)
@@ -313,46 +165,14 @@ make_children (TlCallTree *self, guint32 parent)
   return TRUE;
 }
 
-static gboolean
-collect_members (TlCallTree *self)
+TlCallTree *
+tl_call_tree_new (TlTotals *totals, const TlTreeOrder *order)
 {
-  const TlCallPaths *paths = self->totals->paths;
-  TlTreeNode *root = get_node (self, TL_ROOT);
-
-  self->members = g_try_new (Member, paths->n_paths);
-  self->scratch = g_try_new (Member, paths->n_paths);
-  self->draft_of_function =
-      g_try_new0 (guint32, tl_symbols_get_n_functions (tl_trace_get_symbols (paths->trace)));
-  if (self->members == NULL || self->scratch == NULL || self->draft_of_function == NULL)
-    return FALSE;
-
-  for (guint32 path = TL_ROOT + 1; path < paths->n_paths; path++)
-    if (self->totals->has_cost[path] && tl_call_paths_get_function_path (paths, path) == path)
-      self->members[root->n_members++] = (Member){ path, path };
-  return TRUE;
-}
-
-static gboolean
-adds_up (const TlTotals *totals, guint metric)
-{
-  return metric != TL_NONE && totals->costs[metric] != NULL
-         && tl_trace_get_metric (totals->paths->trace, metric)->source != TL_METRIC_STATED;
-}
-
-static guint
-choose_lead_metric (const TlTotals *totals, guint sorted)
-{
-  if (adds_up (totals, sorted))
-    return sorted;
-
-  for (guint metric = 0; metric < totals->n_metrics; metric++)
-    if (adds_up (totals, metric))
-      return metric;
-  return TL_NONE;
+  return tl_call_tree_new_around (totals, order, TL_NONE);
 }
 
 TlCallTree *
-tl_call_tree_new (TlTotals *totals, const TlTreeOrder *order)
+tl_call_tree_new_around (TlTotals *totals, const TlTreeOrder *order, guint32 centre)
 {
   g_autoptr (TlCallTree) self = g_new0 (TlCallTree, 1);
 
@@ -361,12 +181,18 @@ tl_call_tree_new (TlTotals *totals, const TlTreeOrder *order)
   self->frames = totals->paths->frames;
   self->functions = tl_symbols_get_functions (tl_trace_get_symbols (totals->paths->trace));
   self->order = *order;
-  self->lead_metric = choose_lead_metric (totals, TL_NONE);
+  self->centre = centre;
+  self->lead_metric = tl_totals_choose_measure (totals, TL_NONE);
+  self->measure = tl_totals_choose_measure (totals, order->metric);
+  if (self->measure != TL_NONE)
+    self->total = tl_totals_get (totals, self->measure, TL_ROOT).inclusive;
   self->nodes = (TlVector){ g_new0 (TlTreeNode, 1), 1, 1 };
-  get_node (self, TL_ROOT)->key = (guint64) order->direction << 63;
+  get_node (self, TL_ROOT)->key = (guint64) order->direction << 60;
   get_node (self, TL_ROOT)->has_children = totals->has_cost[TL_ROOT];
 
-  return order->direction == TL_TOP_DOWN || collect_members (self) ? g_steal_pointer (&self) : NULL;
+  return order->direction == TL_TOP_DOWN || tl_call_tree_collect_members (self)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void
@@ -377,9 +203,7 @@ tl_call_tree_free (TlCallTree *self)
   tl_vector_clear (&self->drafts);
   tl_vector_clear (&self->costs);
   tl_vector_clear (&self->draft_costs);
-  g_free (self->members);
-  g_free (self->scratch);
-  g_free (self->draft_of_function);
+  tl_members_clear (&self->members);
   g_free (self);
 }
 
@@ -425,7 +249,7 @@ gboolean
 tl_call_tree_has_values (const TlCallTree *self, guint metric)
 {
   const TlTreeNode *root = get_node (self, TL_ROOT);
-  TlMetricSource source = tl_trace_get_metric (self->totals->paths->trace, metric)->source;
+  TlMetricSource source = tl_metric_set_get (self->totals->metrics, metric)->source;
 
   if (source != TL_METRIC_DERIVED)
     return self->totals->costs[metric] != NULL
@@ -446,7 +270,7 @@ tl_call_tree_has_values (const TlCallTree *self, guint metric)
 gboolean
 tl_call_tree_leads_to_user (const TlCallTree *self, guint32 node, double share)
 {
-  guint metric = choose_lead_metric (self->totals, self->order.metric);
+  guint metric = tl_totals_add_up (self->totals, self->measure) ? self->measure : self->lead_metric;
   const TlCost *costs = metric != TL_NONE ? self->totals->costs[metric] : NULL;
   guint32 top = get_node (self, node)->first;
 
@@ -461,13 +285,28 @@ tl_call_tree_leads_to_user (const TlCallTree *self, guint32 node, double share)
   return FALSE;
 }
 
+guint
+tl_call_tree_get_measure (const TlCallTree *self)
+{
+  return self->measure;
+}
+
 double
 tl_call_tree_get_share (const TlCallTree *self, guint32 node)
 {
-  guint metric = choose_lead_metric (self->totals, self->order.metric);
-  double total = metric != TL_NONE ? tl_totals_get (self->totals, metric, TL_ROOT).inclusive : 0;
+  return self->total != 0
+             ? fabs (tl_call_tree_get_cost (self, node, self->measure).inclusive / self->total)
+             : 0;
+}
 
-  return total != 0 ? fabs (tl_call_tree_get_cost (self, node, metric).inclusive / total) : 0;
+const guint32 *
+tl_call_tree_get_paths (const TlCallTree *self, guint32 id, gsize *n_paths)
+{
+  const TlTreeNode *node = get_node (self, id);
+  gboolean is_one = id == TL_ROOT || self->order.direction == TL_TOP_DOWN;
+
+  *n_paths = is_one ? 1 : node->n_members;
+  return is_one ? &node->first : self->members.origins + node->first;
 }
 
 gboolean

@@ -13,12 +13,26 @@ tl_site_to_string (TlSite site, gboolean with_folder)
   return site.line > 0 ? g_strdup_printf ("%s:%u", site.file, site.line) : g_strdup (site.file);
 }
 
+const char *
+tl_row_get_group_path (TlTrace *trace, const TlTreeNode *node)
+{
+  const TlFunction *function = tl_trace_get_function (trace, node->function);
+
+  return node->group == TL_GROUP_MODULE ? function->module
+         : node->group == TL_GROUP_FILE ? function->file
+                                        : NULL;
+}
+
 char *
 tl_row_dup_label (TlTrace *trace, const TlTreeNode *node)
 {
   const TlFrame *frame = tl_row_get_frame (trace, node);
   g_autofree char *place = NULL;
 
+  if (tl_row_get_group_path (trace, node) != NULL)
+    return tl_site_to_string ((TlSite){ tl_row_get_group_path (trace, node), 0 }, FALSE);
+  if (node->group != TL_GROUP_NONE)
+    return g_strdup (node->group == TL_GROUP_MODULE ? _ ("Unknown module") : _ ("Unknown file"));
   if (!tl_edge_is_lexical (frame->edge))
     return g_strdup (tl_trace_get_function (trace, node->function)->label);
   if (frame->site.line == 0)
@@ -53,7 +67,27 @@ tl_row_get_source (TlTrace *trace, const TlTreeNode *node)
 {
   const TlFrame *frame = tl_row_get_frame (trace, node);
 
+  if (node->group == TL_GROUP_MODULE)
+    return (TlSite){ NULL, 0 };
   return tl_edge_is_lexical (frame->edge)
              ? frame->site
              : (TlSite){ tl_trace_get_function (trace, node->function)->file, node->line };
+}
+
+char *
+tl_row_describe (TlTrace *trace, const TlTreeNode *node)
+{
+  g_autofree char *label = tl_row_dup_label (trace, node);
+  g_autofree char *note = tl_row_dup_note (trace, node);
+  g_autofree char *source = tl_site_to_string (tl_row_get_source (trace, node), TRUE);
+  const char *const lines[] = { note, source,
+                                node->group != TL_GROUP_FILE
+                                    ? tl_trace_get_function (trace, node->function)->module
+                                    : NULL };
+  GString *text = g_string_new (label);
+
+  for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
+    if (lines[i] != NULL)
+      g_string_append_printf (text, "\n%s", lines[i]);
+  return g_string_free (text, FALSE);
 }

@@ -4,8 +4,15 @@
 
 /* The words of one row of a call tree, for the window and the command line alike. */
 
-/* The function's label, or for a loop or line its place, as in "loop at heat.c:12". */
+/* The function's label, or for a loop or line its place, as in "loop at heat.c:12". A module or
+ * file has its name without the folder. */
 char *tl_row_dup_label (TlTrace *trace, const TlTreeNode *node);
+
+/* The path of a module or file, or NULL if the node is none or that is unknown. */
+const char *tl_row_get_group_path (TlTrace *trace, const TlTreeNode *node);
+
+/* The label, note, source and module, a line each. */
+char *tl_row_describe (TlTrace *trace, const TlTreeNode *node);
 
 /* What sets it apart from other rows of its function, as in "inlined at line 7"; or NULL. */
 char *tl_row_dup_note (TlTrace *trace, const TlTreeNode *node);

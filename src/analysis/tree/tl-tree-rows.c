@@ -12,6 +12,7 @@
 /* Every caller chain of a large bottom-up tree would be hundreds of millions of rows. */
 #define MOST_WORK ((guint64) 16 << 20)
 #define MOST_ROWS ((gsize) 4 << 20)
+#define MOST_QUICK_MEMBERS 50000
 #define ROWS_BETWEEN_CHECKS 4096
 
 /* A choice is its state and when it was made: a later choice above overrules it. */
@@ -29,6 +30,9 @@ struct _TlTreeRows
 {
   TlCallTree *tree;
   TlVector nodes;
+  guint32 top;
+  guint32 hidden_depth;
+  double top_share;
   gboolean were_limited;
 };
 
@@ -46,11 +50,23 @@ get_choice (const TlOpenings *self, guint64 key)
                              : TL_OPEN_UNSET;
 }
 
+/* By exclusive cost, since every module that a thread starts in has all of the inclusive. */
+static gboolean
+is_heavy_group (const TlTreeRows *self, guint32 id)
+{
+  guint measure = tl_call_tree_get_measure (self->tree);
+
+  return measure != TL_NONE
+         && tl_call_tree_get_cost (self->tree, id, measure).exclusive
+                >= HEAVY_SHARE * tl_call_tree_get_cost (self->tree, self->top, measure).exclusive;
+}
+
 /* The insides of a library and the repeats of a recursion would push the rest out of sight.
  * But native code is mostly started by a library, which then has to be passed through. */
 static gboolean
-is_heavy (const TlCallTree *tree, guint32 id)
+is_heavy (const TlTreeRows *self, guint32 id)
 {
+  const TlCallTree *tree = self->tree;
   const TlTreeNode *node = tl_call_tree_get_node (tree, id);
   TlTrace *trace = tl_call_tree_get_totals (tree)->paths->trace;
   const TlFunction *function = tl_trace_get_function (trace, node->function);
@@ -58,18 +74,22 @@ is_heavy (const TlCallTree *tree, guint32 id)
                      || (node->function == tl_call_tree_get_node (tree, node->parent)->function
                          && !tl_edge_is_lexical (tl_row_get_frame (trace, node)->edge));
 
-  if (tl_call_tree_get_order (tree)->direction != TL_TOP_DOWN || node->depth >= HEAVY_DEPTH)
+  if (node->group != TL_GROUP_NONE)
+    return is_heavy_group (self, id);
+  if (tl_call_tree_get_order (tree)->direction != TL_TOP_DOWN
+      || node->depth - self->hidden_depth >= HEAVY_DEPTH)
     return FALSE;
-  return tl_call_tree_get_share (tree, id) >= (is_dull ? DULL_HEAVY_SHARE : HEAVY_SHARE)
+  return tl_call_tree_get_share (tree, id)
+             >= self->top_share * (is_dull ? DULL_HEAVY_SHARE : HEAVY_SHARE)
          || (function->module != NULL && function->role == TL_ROLE_LIBRARY
-             && tl_call_tree_leads_to_user (tree, id, HEAVY_SHARE));
+             && tl_call_tree_leads_to_user (tree, id, self->top_share * HEAVY_SHARE));
 }
 
 /* Updates `all_since` for the node's children. */
 static gboolean
-is_to_open (const TlOpenings *self, const TlCallTree *tree, guint32 id, guint *all_since)
+is_to_open (const TlOpenings *self, const TlTreeRows *rows, guint32 id, guint *all_since)
 {
-  const TlTreeNode *node = tl_call_tree_get_node (tree, id);
+  const TlTreeNode *node = tl_call_tree_get_node (rows->tree, id);
   guint choice = node->has_children ? get_choice (self, node->key) : TL_OPEN_UNSET;
   TlOpenState state = choice & ((1U << STATE_BITS) - 1);
 
@@ -80,8 +100,8 @@ is_to_open (const TlOpenings *self, const TlCallTree *tree, guint32 id, guint *a
     }
 
   return node->has_children
-         && (*all_since > 0 || node->depth < self->depth
-             || (self->follow_cost && is_heavy (tree, id)));
+         && (*all_since > 0 || id == rows->top || node->depth < self->depth
+             || (self->follow_cost && is_heavy (rows, id)));
 }
 
 static gboolean
@@ -110,7 +130,7 @@ flatten (TlTreeRows *self,
   guint64 most_work = tl_call_tree_get_work (self->tree) + MOST_WORK;
   guint all_since = 0;
 
-  is_to_open (openings, self->tree, top, &all_since);
+  is_to_open (openings, self, top, &all_since);
   if (!push_level (self, &stack, top, all_since))
     return FALSE;
 
@@ -134,7 +154,7 @@ flatten (TlTreeRows *self,
 
       *row = level->next++;
       all_since = level->all_since;
-      if (!is_to_open (openings, self->tree, *row, &all_since))
+      if (!is_to_open (openings, self, *row, &all_since))
         continue;
 
       if (all_since > 0
@@ -192,6 +212,19 @@ tl_openings_set (TlOpenings *self, guint64 key, TlOpenState state)
   g_hash_table_insert (self->choices, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (choice));
 }
 
+void
+tl_openings_keep_open (TlOpenings *self, guint64 key)
+{
+  TlOpenState state = get_choice (self, key) & ((1U << STATE_BITS) - 1);
+  guint64 *copy =
+      state != TL_OPEN_YES && state != TL_OPEN_ALL ? g_memdup2 (&key, sizeof key) : NULL;
+
+  /* As the oldest of all choices, it gives way to any that opens all from above. */
+  self->n_choices = MAX (self->n_choices, 1);
+  if (copy != NULL)
+    g_hash_table_insert (self->choices, copy, GUINT_TO_POINTER (1U << STATE_BITS | TL_OPEN_YES));
+}
+
 TlTreeRows *
 tl_tree_rows_new (TlTotals *totals,
                   const TlTreeOrder *order,
@@ -199,10 +232,40 @@ tl_tree_rows_new (TlTotals *totals,
                   GCancellable *cancellable,
                   GError **error)
 {
+  return tl_tree_rows_new_take (tl_call_tree_new (totals, order), TL_ROOT, openings, cancellable,
+                                error);
+}
+
+static gboolean
+list_rows (TlTreeRows *self, const TlOpenings *openings, GCancellable *cancellable)
+{
+  guint all_since = 0;
+
+  self->top_share = 1;
+  if (self->top != TL_ROOT)
+    {
+      self->nodes = (TlVector){ g_memdup2 (&self->top, sizeof self->top), 1, 1 };
+      self->hidden_depth = tl_call_tree_get_node (self->tree, self->top)->depth - 1;
+      self->top_share = tl_call_tree_get_share (self->tree, self->top);
+      if (!is_to_open (openings, self, self->top, &all_since))
+        return TRUE;
+    }
+
+  return flatten (self, self->top, openings, &self->nodes, cancellable);
+}
+
+TlTreeRows *
+tl_tree_rows_new_take (TlCallTree *tree,
+                       guint32 top,
+                       const TlOpenings *openings,
+                       GCancellable *cancellable,
+                       GError **error)
+{
   g_autoptr (TlTreeRows) self = g_new0 (TlTreeRows, 1);
 
-  self->tree = tl_call_tree_new (totals, order);
-  if (self->tree == NULL || !flatten (self, TL_ROOT, openings, &self->nodes, cancellable))
+  self->tree = tree;
+  self->top = top;
+  if (tree == NULL || (top != TL_NONE && !list_rows (self, openings, cancellable)))
     {
       tl_error_no_memory (error);
       return NULL;
@@ -241,6 +304,20 @@ gboolean
 tl_tree_rows_is_open (const TlTreeRows *self, guint row)
 {
   return row + 1 < self->nodes.length && get_depth (self, row + 1) > get_depth (self, row);
+}
+
+guint32
+tl_tree_rows_get_hidden_depth (const TlTreeRows *self)
+{
+  return self->hidden_depth;
+}
+
+gboolean
+tl_tree_rows_is_slow_to_open (const TlTreeRows *self, guint row)
+{
+  const TlTreeNode *node = tl_call_tree_get_node (self->tree, tl_tree_rows_get_node (self, row));
+
+  return node->first_child == 0 && node->n_members > MOST_QUICK_MEMBERS;
 }
 
 gboolean

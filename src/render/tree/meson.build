@@ -1,2 +1,4 @@
 render_sources += files(
+  'tl-flame-painter.c',
+  'tl-spread-painter.c',
 )
