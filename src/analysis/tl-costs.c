@@ -168,7 +168,7 @@ report_blocks (const TlBlockBatch *batch, gpointer user_data)
 
   for (guint i = 0; i < batch->n_blocks; i++)
     {
-      guint32 context = (guint32) batch->fields[TL_BLOCK_CONTEXT][i];
+      guint32 context = batch->owners[i];
       double size_bytes = (double) batch->fields[TL_BLOCK_WEIGHT][i] * heap->bytes_per_weight;
 
       self->func (self->metric, context, size_bytes, 0, self->user_data);

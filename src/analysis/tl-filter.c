@@ -1,7 +1,5 @@
 #include "tl-filter.h"
 
-#include "tl-units.h"
-
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
@@ -35,11 +33,68 @@ is_at_or_below (TlTrace *trace, guint32 track, guint32 ancestor)
   return track == ancestor;
 }
 
+static GPtrArray *
+new_condition_list (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) tl_condition_unref);
+}
+
+/* Either may be NULL. Takes `added`. */
+static void
+change_conditions (TlFilter *self, const TlCondition *removed, TlCondition *added)
+{
+  g_autoptr (GPtrArray) list = new_condition_list ();
+
+  for (guint i = 0; i < tl_filter_get_n_conditions (self); i++)
+    if (removed == NULL || !tl_condition_equal (tl_filter_get_condition (self, i), removed))
+      g_ptr_array_add (list, tl_condition_ref (g_ptr_array_index (self->conditions, i)));
+  if (added != NULL)
+    g_ptr_array_add (list, added);
+
+  g_clear_pointer (&self->conditions, g_ptr_array_unref);
+  if (list->len > 0)
+    self->conditions = g_steal_pointer (&list);
+}
+
+/* One of the filter's own ranges as a condition, if it has one of that kind. */
+static gboolean
+get_range (const TlFilter *self, TlTrace *trace, TlConditionKind kind, TlCondition *range)
+{
+  *range = (TlCondition){ .kind = kind };
+  if (kind == TL_IF_ALLOCATED && trace != NULL)
+    {
+      gint64 origin_ns = tl_trace_get_begin_ns (trace);
+
+      range->min = MAX (self->begin_ns, origin_ns) - origin_ns;
+      range->end = self->end_ns > TL_TIME_MAX ? TL_NO_END : self->end_ns - origin_ns;
+      return tl_filter_has_times (self);
+    }
+
+  range->min = kind == TL_IF_SIZE ? self->min_size_bytes : self->min_lifetime_ns;
+  range->end = kind == TL_IF_SIZE ? self->end_size_bytes : self->end_lifetime_ns;
+  return (kind == TL_IF_SIZE && tl_filter_has_sizes (self))
+         || (kind == TL_IF_LIFETIME && tl_filter_has_lifetimes (self));
+}
+
+static gboolean
+has_same_conditions (const TlFilter *self, const TlFilter *other)
+{
+  if (tl_filter_get_n_conditions (self) != tl_filter_get_n_conditions (other))
+    return FALSE;
+
+  for (guint i = 0; i < tl_filter_get_n_conditions (self); i++)
+    if (!tl_condition_equal (tl_filter_get_condition (self, i), tl_filter_get_condition (other, i)))
+      return FALSE;
+  return TRUE;
+}
+
 TlFilter
 tl_filter_copy (const TlFilter *self)
 {
   if (self->tracks != NULL)
     g_bytes_ref (self->tracks);
+  if (self->conditions != NULL)
+    g_ptr_array_ref (self->conditions);
   return *self;
 }
 
@@ -47,6 +102,7 @@ void
 tl_filter_clear (TlFilter *self)
 {
   g_clear_pointer (&self->tracks, g_bytes_unref);
+  g_clear_pointer (&self->conditions, g_ptr_array_unref);
   *self = TL_FILTER_ALL;
 }
 
@@ -58,6 +114,7 @@ tl_filter_equal (const TlFilter *self, const TlFilter *other)
          && self->end_size_bytes == other->end_size_bytes
          && self->min_lifetime_ns == other->min_lifetime_ns
          && self->end_lifetime_ns == other->end_lifetime_ns
+         && self->charges_own_code == other->charges_own_code && has_same_conditions (self, other)
          && (self->tracks == other->tracks
              || (self->tracks != NULL && other->tracks != NULL
                  && g_bytes_equal (self->tracks, other->tracks)));
@@ -113,18 +170,78 @@ tl_filter_toggle_track (TlFilter *self, TlTrace *trace, guint32 track)
   set_tracks (self, flags, n_tracks);
 }
 
+const TlCondition *
+tl_filter_find_condition (const TlFilter *self, TlConditionKind kind)
+{
+  for (guint i = tl_filter_get_n_conditions (self); i-- > 0;)
+    if (tl_filter_get_condition (self, i)->kind == kind)
+      return tl_filter_get_condition (self, i);
+  return NULL;
+}
+
+GPtrArray *
+tl_filter_list_conditions (const TlFilter *self, TlTrace *trace)
+{
+  GPtrArray *list = new_condition_list ();
+  TlCondition range;
+
+  for (TlConditionKind kind = 0; tl_condition_kind_has_range (kind); kind++)
+    if (get_range (self, trace, kind, &range))
+      g_ptr_array_add (list, tl_condition_new (&range));
+  for (guint i = 0; i < tl_filter_get_n_conditions (self); i++)
+    g_ptr_array_add (list, tl_condition_ref (g_ptr_array_index (self->conditions, i)));
+  return list;
+}
+
+void
+tl_filter_add_condition (TlFilter *self, const TlCondition *condition)
+{
+  for (guint i = 0; i < tl_filter_get_n_conditions (self); i++)
+    if (tl_condition_equal (tl_filter_get_condition (self, i), condition))
+      return;
+
+  change_conditions (self, NULL, tl_condition_new (condition));
+}
+
+void
+tl_filter_remove_condition (TlFilter *self, TlTrace *trace, const TlCondition *condition)
+{
+  TlCondition range;
+
+  if (!get_range (self, trace, condition->kind, &range) || !tl_condition_equal (&range, condition))
+    {
+      change_conditions (self, condition, NULL);
+    }
+  else if (range.kind == TL_IF_ALLOCATED)
+    {
+      self->begin_ns = TL_FILTER_ALL.begin_ns;
+      self->end_ns = TL_FILTER_ALL.end_ns;
+    }
+  else
+    {
+      *(range.kind == TL_IF_SIZE ? &self->min_size_bytes : &self->min_lifetime_ns) = 0;
+      *(range.kind == TL_IF_SIZE ? &self->end_size_bytes : &self->end_lifetime_ns) = TL_NO_END;
+    }
+}
+
+void
+tl_filter_remove_groups (TlFilter *self, TlSplit first, TlSplit last)
+{
+  for (guint i = tl_filter_get_n_conditions (self); i-- > 0;)
+    {
+      const TlCondition *condition = tl_filter_get_condition (self, i);
+
+      if (condition->kind == TL_IF_GROUP && condition->split >= first && condition->split <= last)
+        change_conditions (self, condition, NULL);
+    }
+}
+
 char *
 tl_filter_describe_blocks (const TlFilter *self)
 {
-  g_autofree char *sizes = tl_format_size_range (self->min_size_bytes, self->end_size_bytes);
-  TlNumber shortest = tl_format_duration ((double) self->min_lifetime_ns),
-           longest = tl_format_duration ((double) self->end_lifetime_ns);
+  g_autoptr (GPtrArray) conditions = tl_filter_list_conditions (self, NULL);
 
-  if (!tl_filter_has_lifetimes (self))
-    return g_strdup_printf (_ ("Blocks of %s"), sizes);
-  if (!tl_filter_has_sizes (self))
-    return g_strdup_printf (_ ("Blocks that live %s – %s"), shortest.text, longest.text);
-  return g_strdup_printf (_ ("Blocks of %s that live %s – %s"), sizes, shortest.text, longest.text);
+  return tl_conditions_describe (conditions);
 }
 
 char *
@@ -157,4 +274,5 @@ tl_filter_borrow_blocks (TlFilter *self, const TlFilter *source)
   self->end_size_bytes = source->end_size_bytes;
   self->min_lifetime_ns = source->min_lifetime_ns;
   self->end_lifetime_ns = source->end_lifetime_ns;
+  self->conditions = source->conditions;
 }

@@ -306,7 +306,7 @@ count_blocks (const TlBlockBatch *batch, gpointer user_data)
     }
 
   self->n_blocks += batch->n_blocks;
-  self->allocated_bytes += (double) weight;
+  self->allocated_weight += (double) weight;
 }
 
 static gboolean
@@ -315,14 +315,14 @@ summarize_blocks (TlSummary *self, TlTrace *trace, const TlFilter *filter)
   guint fields = TL_BLOCK_FIELD (TL_BLOCK_LIFETIME_NS) | TL_BLOCK_FIELD (TL_BLOCK_PROMOTION_AGE_NS)
                  | TL_BLOCK_FIELD (TL_BLOCK_WEIGHT);
   double bytes_per_weight = tl_trace_get_heap (trace)->bytes_per_weight;
-  gint64 peak_weight;
+  TlPeak peak;
 
-  if (!tl_blocks_find_peak (trace, filter, &peak_weight))
+  if (!tl_blocks_find_peak (trace, filter, &peak, NULL))
     return FALSE;
 
   tl_blocks_visit (trace, filter, fields, count_blocks, self, NULL);
-  self->allocated_bytes *= bytes_per_weight;
-  self->peak_bytes = (double) peak_weight * bytes_per_weight;
+  self->allocated_bytes = self->allocated_weight * bytes_per_weight;
+  self->peak_bytes = peak.size_bytes;
   return TRUE;
 }
 

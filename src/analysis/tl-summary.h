@@ -47,6 +47,7 @@ typedef struct
   guint64 n_blocks;
   guint64 n_freed;
   guint64 n_promoted;
+  double allocated_weight; /* if the heap is sampled, the number of samples */
   double allocated_bytes;
   double peak_bytes;
   GArray *metrics; /* TlMetricSummary, for those that are not auxiliary and have a total */

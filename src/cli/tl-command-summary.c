@@ -139,6 +139,33 @@ print_rest (guint n_rows)
 }
 
 static void
+print_allocations (const TlCommand *command, const TlSummary *summary)
+{
+  const TlHeap *heap = tl_trace_get_heap (command->trace);
+  g_autofree char *sentence = tl_filter_describe_blocks (&command->filter);
+
+  if (tl_filter_is_of_blocks (&command->filter))
+    {
+      fputs ("Counting     ", stdout);
+      tl_write_text (stdout, sentence);
+      fputc ('\n', stdout);
+    }
+
+  printf ("Allocations  %" G_GUINT64_FORMAT "%s %s", summary->n_blocks,
+          heap->is_sampled ? " sampled, standing for about" : ",",
+          tl_format_bytes (summary->allocated_bytes).text);
+  if (heap->is_sampled)
+    printf (" (%.0f samples)", summary->allocated_weight);
+
+  if (heap->has_lifetimes)
+    printf ("\n             %" G_GUINT64_FORMAT " freed, %" G_GUINT64_FORMAT
+            " promoted; %s live at the peak\n",
+            summary->n_freed, summary->n_promoted, tl_format_bytes (summary->peak_bytes).text);
+  else
+    puts (heap->n_blocks > 0 ? "; their deaths are not recorded" : "");
+}
+
+static void
 print_overview (const TlCommand *command, const TlSummary *summary)
 {
   const TlHeap *heap = tl_trace_get_heap (command->trace);
@@ -158,13 +185,7 @@ print_overview (const TlCommand *command, const TlSummary *summary)
         "Messages     %" G_GUINT64_FORMAT ", %s\n", summary->n_messages,
         tl_format_value (summary->message_bytes, tl_trace_get_message_unit (command->trace)).text);
   if (heap->n_blocks > 0 || heap->is_sampled)
-    printf ("Allocations  %" G_GUINT64_FORMAT "%s %s\n", summary->n_blocks,
-            heap->is_sampled ? " sampled, standing for about" : ",",
-            tl_format_bytes (summary->allocated_bytes).text);
-  if (heap->has_lifetimes)
-    printf ("             %" G_GUINT64_FORMAT " freed, %" G_GUINT64_FORMAT
-            " promoted; %s live at the peak\n",
-            summary->n_freed, summary->n_promoted, tl_format_bytes (summary->peak_bytes).text);
+    print_allocations (command, summary);
 }
 
 static void

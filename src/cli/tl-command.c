@@ -2,6 +2,7 @@
 
 #include "tl-alignment.h"
 #include "tl-derived.h"
+#include "tl-sieve.h"
 #include "tl-units.h"
 
 #include <unistd.h>
@@ -182,6 +183,15 @@ tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_fil
       "Shift clocks so that no message arrives before it leaves", NULL },
     { 0 },
   };
+  const GOptionEntry block_entries[] = {
+    { "blocks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->conditions,
+      "Count only such allocations: live-at-end, size=1KiB.., not-function:parse and more; may be "
+      "repeated",
+      "CONDITION" },
+    { "own-code", 0, 0, G_OPTION_ARG_NONE, &self->filter.charges_own_code,
+      "Charge a library's allocations to the nearest caller in your own code", NULL },
+    { 0 },
+  };
   const GOptionEntry load_entries[] = {
     { "no-index", 0, 0, G_OPTION_ARG_NONE, &self->no_index, "Neither read nor write an index",
       NULL },
@@ -198,12 +208,16 @@ tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_fil
     g_option_context_add_main_entries (context, entries, NULL);
   if (has_filter)
     g_option_context_add_main_entries (context, filter_entries, NULL);
+  if (has_filter)
+    g_option_context_add_main_entries (context, block_entries, NULL);
   g_option_context_add_main_entries (context, load_entries, NULL);
 
   if (!g_option_context_parse_strv (context, &self->arguments, &error))
     return tl_fail (TL_EXIT_USAGE, "%s; see \"%s --help\"", error->message, program);
   if (self->paths == NULL)
     return tl_fail (TL_EXIT_USAGE, "No trace was given; see \"%s --help\"", program);
+  if (tl_parse_conditions ("--blocks", self->conditions, &self->filter) != TL_EXIT_DONE)
+    return TL_EXIT_USAGE;
   return parse_range (self);
 }
 
@@ -267,7 +281,8 @@ tl_command_load (TlCommand *self)
   tl_print_warnings (self->trace);
   if (self->align_clocks)
     align_clocks (self);
-  return apply_filter (self);
+  code = tl_command_check_conditions (self, &self->filter);
+  return code == TL_EXIT_DONE ? apply_filter (self) : code;
 }
 
 /* An exact name wins over one in another case, since "time" and "TIME" can both exist. */
@@ -277,8 +292,10 @@ tl_command_choose_metric (const TlCommand *self, const char *name, guint *found)
   g_autoptr (GString) names = g_string_new (NULL);
 
   *found = name == NULL ? tl_trace_get_main_metric (self->trace) : TL_NONE;
-  if (name == NULL && tl_filter_has_times (&self->filter)
-      && tl_trace_find_metric (self->trace, TL_METRIC_SAMPLED_TIME) != TL_NONE)
+  if (name == NULL && tl_filter_is_of_blocks (&self->filter))
+    *found = tl_trace_find_metric (self->trace, TL_METRIC_ALLOCATED);
+  else if (name == NULL && tl_filter_has_times (&self->filter)
+           && tl_trace_find_metric (self->trace, TL_METRIC_SAMPLED_TIME) != TL_NONE)
     *found = tl_trace_find_metric (self->trace, TL_METRIC_SAMPLED_TIME);
 
   for (guint metric = 0; name != NULL && metric < tl_trace_get_n_metrics (self->trace); metric++)
@@ -297,6 +314,48 @@ tl_command_choose_metric (const TlCommand *self, const char *name, guint *found)
   return TL_EXIT_DONE;
 }
 
+TlExit
+tl_parse_conditions (const char *option, char **texts, TlFilter *filter)
+{
+  for (; texts != NULL && *texts != NULL; texts++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (TlCondition) condition = tl_condition_parse (*texts, &error);
+
+      if (condition == NULL)
+        return tl_fail (TL_EXIT_USAGE, "%s \"%s\": %s", option, *texts, error->message);
+      tl_filter_add_condition (filter, condition);
+    }
+
+  return TL_EXIT_DONE;
+}
+
+TlExit
+tl_command_check_conditions (const TlCommand *self, const TlFilter *filter)
+{
+  const TlHeap *heap = tl_trace_get_heap (self->trace);
+
+  for (guint i = 0; i < tl_filter_get_n_conditions (filter); i++)
+    {
+      const TlCondition *condition = tl_filter_get_condition (filter, i);
+      g_autofree char *clause = tl_condition_describe (condition);
+
+      if (heap->n_blocks == 0 && !heap->is_sampled)
+        return tl_fail (TL_EXIT_UNUSABLE, "%s: This trace has no allocations to choose from",
+                        self->input->path);
+      if (tl_condition_kind_needs_deaths (condition->kind) && !heap->has_lifetimes
+          && heap->n_blocks > 0)
+        return tl_fail (TL_EXIT_UNUSABLE,
+                        "%s: This trace records no lifetimes, so it cannot tell blocks %s",
+                        self->input->path, clause);
+      if (tl_condition_kind_has_pattern (condition->kind)
+          && !tl_sieve_knows_names (self->trace, condition))
+        print_line ("traceloom-cli: warning: Nothing in the trace matches ", condition->text);
+    }
+
+  return TL_EXIT_DONE;
+}
+
 void
 tl_command_clear (TlCommand *self)
 {
@@ -305,6 +364,7 @@ tl_command_clear (TlCommand *self)
   g_free (self->start);
   g_free (self->end);
   g_free (self->tracks);
+  g_strfreev (self->conditions);
   g_free (self->nodes);
   g_strfreev (self->symbol_folders);
   g_clear_pointer (&self->input, tl_input_unref);

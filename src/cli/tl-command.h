@@ -22,6 +22,7 @@ typedef struct
   char *start;
   char *end;
   char *tracks;
+  char **conditions;
   char *nodes;
   char **symbol_folders;
   gboolean align_clocks;
@@ -53,6 +54,12 @@ TlExit tl_command_load (TlCommand *self);
 
 /* After loading: the metric of that name, or for NULL the default, which may be TL_NONE. */
 TlExit tl_command_choose_metric (const TlCommand *self, const char *name, guint *found);
+
+/* Adds the conditions of an option to a filter. `texts` may be NULL. */
+TlExit tl_parse_conditions (const char *option, char **texts, TlFilter *filter);
+
+/* After loading: fails if the trace cannot answer a condition, and warns of names that it lacks. */
+TlExit tl_command_check_conditions (const TlCommand *self, const TlFilter *filter);
 
 void tl_command_clear (TlCommand *self);
 

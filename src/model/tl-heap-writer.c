@@ -187,8 +187,9 @@ tl_heap_writer_free (TlHeapWriter *self)
 }
 
 void
-tl_heap_writer_set_sampled (TlHeapWriter *self, double bytes_per_weight)
+tl_heap_writer_set_sampled (TlHeapWriter *self, double bytes_per_weight, gint64 header_bytes)
 {
+  self->builder->data->heap.header_bytes = header_bytes;
   self->builder->data->heap.is_sampled = TRUE;
   self->builder->data->heap.bytes_per_weight = bytes_per_weight;
 }

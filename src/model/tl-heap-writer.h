@@ -20,8 +20,9 @@ TlHeapWriter *tl_heap_writer_new (TlBuilder *builder);
 void tl_heap_writer_free (TlHeapWriter *self);
 
 /* Says that blocks are a sample, and what one unit of weight stands for. By default it is a byte.
- * The builder must not be a part. */
-void tl_heap_writer_set_sampled (TlHeapWriter *self, double bytes_per_weight);
+ * `header_bytes` of each block are sampled too, but are not in its size. The builder must not be a
+ * part. */
+void tl_heap_writer_set_sampled (TlHeapWriter *self, double bytes_per_weight, gint64 header_bytes);
 
 /* Adds a block whose death the format does not record. */
 void tl_heap_writer_add_untracked (TlHeapWriter *self, const TlAllocation *allocation);

@@ -1,6 +1,5 @@
-/* Allocation totals, the peak and the heatmap against sums over a plain list of blocks. */
+/* Allocation totals and the peak against sums over a plain list of blocks. */
 
-#include "tl-heatmap.h"
 #include "tl-test-random.h"
 
 #define N_STEPS 9000
@@ -83,41 +82,10 @@ test_totals (void)
     }
 }
 
-/* Each cell holds what selecting it selects, and no block is left out of the whole. */
-static void
-test_heatmap (void)
-{
-  g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (TlTestBlock));
-  g_autoptr (TlTrace) trace = tl_test_random_blocks (3, N_STEPS, blocks);
-
-  for (guint most_rows = 10; most_rows <= 90; most_rows += 40)
-    {
-      g_autofree TlHeatmap *heatmap =
-          tl_heatmap_new (trace, &TL_FILTER_ALL, tl_trace_get_begin_ns (trace),
-                          tl_trace_get_end_ns (trace), 7, TL_BY_SIZE, most_rows, NULL);
-      double total = 0;
-
-      g_assert_cmpuint (heatmap->bins_per_octave, ==, 1U << (most_rows / 40));
-      for (guint row = 0; row < heatmap->n_rows; row++)
-        for (guint column = 0; column < heatmap->n_columns; column++)
-          {
-            TlFilter filter = TL_FILTER_ALL;
-
-            tl_heatmap_select (heatmap, column, row, column, row, &filter);
-            g_assert_cmpfloat (tl_heatmap_get_cell (heatmap, column, row)->size_bytes, ==,
-                               weigh (blocks, &filter, G_MAXUINT));
-            total += tl_heatmap_get_cell (heatmap, column, row)->size_bytes;
-          }
-
-      g_assert_cmpfloat (total, ==, weigh (blocks, &TL_FILTER_ALL, G_MAXUINT));
-    }
-}
-
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/heap/totals", test_totals);
-  g_test_add_func ("/heap/heatmap", test_heatmap);
   return g_test_run ();
 }

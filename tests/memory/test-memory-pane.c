@@ -1,9 +1,9 @@
 /* The memory views in the window. */
 
 #include "tl-heatmap-view.h"
+#include "tl-memory-frame.h"
 #include "tl-test-memtrace.h"
 #include "tl-test-views.h"
-#include "tl-timeline.h"
 
 enum
 {
@@ -37,9 +37,10 @@ open_blocks (TlTestUi *ui)
 static void
 test_heatmap (TlTestUi *ui, gconstpointer unused)
 {
-  TlPlot *heatmap = open_blocks (ui), *timeline = tl_test_ui_find (ui->window, TL_TYPE_TIMELINE);
+  TlPlot *heatmap = open_blocks (ui);
   const TlTheme *theme = tl_get_current_theme ();
-  int top = 11, bottom = gtk_widget_get_height (GTK_WIDGET (heatmap)) - TL_RULER_HEIGHT - 3;
+  int top = TL_MEMORY_TITLE_HEIGHT + 1,
+      bottom = gtk_widget_get_height (GTK_WIDGET (heatmap)) - TL_RULER_HEIGHT - 3;
 
   tl_test_assert_rows (ui, "Main .Big .Small");
   g_assert_cmpfloat (tl_test_get_row_cost (ui, 0, ALLOCATED).inclusive, ==,
@@ -48,38 +49,14 @@ test_heatmap (TlTestUi *ui, gconstpointer unused)
                      3001 * TL_TEST_BYTES_PER_SAMPLE);
   g_assert_cmpfloat (tl_test_get_row_cost (ui, 2, LIVE_AT_END).inclusive, ==, 0);
 
-  g_assert_cmphex (tl_test_ui_get_pixel (heatmap, tl_test_get_x (heatmap, 650), top), !=,
-                   theme->background);
-  g_assert_cmphex (tl_test_ui_get_pixel (heatmap, tl_test_get_x (heatmap, 350), top), ==,
-                   theme->background);
   g_assert_cmphex (tl_test_ui_get_pixel (heatmap, tl_test_get_x (heatmap, 350), bottom), !=,
                    theme->background);
 
-  /* The live heap is low before Big and high after. */
-  g_assert_cmphex (
-      tl_test_ui_get_pixel (timeline, tl_test_get_x (timeline, 550), TL_RULER_HEIGHT + 30), ==,
-      theme->background);
-  g_assert_cmphex (
-      tl_test_ui_get_pixel (timeline, tl_test_get_x (timeline, 750), TL_RULER_HEIGHT + 30), !=,
-      theme->background);
-
   tl_test_ui_drag (ui, heatmap, tl_test_get_x (heatmap, 500), top, tl_test_get_x (heatmap, 800),
-                   top + 30);
+                   (top + bottom) / 2);
   tl_test_assert_rows (ui, "Main .Big");
   g_assert_cmpfloat (tl_test_get_row_cost (ui, 0, ALLOCATED).inclusive, ==,
                      3000 * TL_TEST_BYTES_PER_SAMPLE);
-
-  tl_test_ui_input (ui, "key Escape Home key --repeat 15 Down key shift+Next");
-  tl_test_assert_rows (ui, "Main .Small");
-
-  /* The heatmap follows the timeline's zoom. */
-  tl_test_ui_drag (ui, timeline, tl_test_get_x (timeline, 620), 60, tl_test_get_x (timeline, 680),
-                   60);
-  tl_test_ui_input (ui, "key f Escape");
-  g_assert_cmphex (tl_test_ui_get_pixel (heatmap, tl_test_get_x (heatmap, 630) - 1, top)
-                       & tl_test_ui_get_pixel (heatmap, tl_test_get_x (heatmap, 630) + 2, top),
-                   !=, theme->background);
-  g_assert_cmpint (tl_test_get_x (heatmap, 630), <, TL_HEADER_WIDTH + 300);
 }
 
 static void

@@ -90,7 +90,7 @@ tl_test_random_blocks (guint32 seed, guint n_steps, GArray *blocks)
                        add_frame (builder, 'c', 1) };
   gint64 time_ns = START_NS;
 
-  tl_heap_writer_set_sampled (heap, 10);
+  tl_heap_writer_set_sampled (heap, 10, 0);
   for (guint step = 0; step < n_steps; step++)
     {
       time_ns += g_rand_boolean (random) ? random_gap (random) : 0;

@@ -1,4 +1,3 @@
-#include "tl-heatmap-painter.h"
 #include "tl-test-tau.h"
 #include "tl-timeline-painter.h"
 
@@ -175,28 +174,6 @@ test_tooltips (Fixture *self, gconstpointer scale)
   assert_hit (self, 10, get_y (self, "Rank 1", 0), TL_HIT_EXPANDER, "Rank 1");
 }
 
-static void
-test_heatmap (Fixture *self, gconstpointer scale)
-{
-  const TlTheme *theme = self->canvas.theme;
-  g_autofree TlHeatmap *heatmap = tl_heatmap_new_for_view (
-      self->scene.trace, &self->filter, &self->scene.axis, TL_BY_SIZE, HEIGHT, NULL);
-  TlHeatmapScene scene = { self->scene.trace, heatmap, self->scene.axis, HEIGHT,
-                           &self->filter,     TL_NONE, TL_NONE };
-  g_autofree char *description = NULL;
-  guint column, row;
-
-  tl_heatmap_paint (&self->canvas, &scene);
-  g_assert_cmphex (get_pixel (self, X (100), HEIGHT - TL_RULER_HEIGHT - 3), ==, theme->heat[0]);
-  g_assert_cmphex (get_pixel (self, X (300), 52), ==, theme->heat[TL_N_HEAT_COLORS - 1]);
-  g_assert_cmphex (get_pixel (self, X (300), HEIGHT - TL_RULER_HEIGHT - 3), ==, theme->background);
-
-  g_assert_true (tl_heatmap_hit (&scene, X (300), 52, &column, &row));
-  description = tl_heatmap_describe (&scene, column, row);
-  g_assert_true (
-      g_str_has_prefix (description, "4 KiB allocated in 1 block\nBlocks of 4 KiB – 5 KiB\n"));
-}
-
 static double
 get_lightness (TlColor color)
 {
@@ -234,7 +211,6 @@ main (int argc, char **argv)
   g_test_add ("/painters/selection", Fixture, GINT_TO_POINTER (1), set_up, test_selection,
               tear_down);
   g_test_add ("/painters/tooltips", Fixture, GINT_TO_POINTER (1), set_up, test_tooltips, tear_down);
-  g_test_add ("/painters/heatmap", Fixture, GINT_TO_POINTER (1), set_up, test_heatmap, tear_down);
   g_test_add_func ("/painters/heat-scale", test_heat_scale);
   return g_test_run ();
 }

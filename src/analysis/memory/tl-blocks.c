@@ -1,12 +1,19 @@
 #include "tl-blocks.h"
 
-#include <stdlib.h>
+#include "tl-sieve.h"
+#include "tl-stacks.h"
+#include "tl-units.h"
+
+#include <glib/gi18n-lib.h>
 
 typedef struct
 {
-  TlVector changes;
-  gboolean failed;
-} Changes;
+  const TlFilter *filter;
+  const TlSieve *sieve;
+  const guint32 *owners; /* or NULL */
+  guint fields;
+  TlBlockBatch *batch;
+} Reader;
 
 static gboolean
 overlaps (const TlChunkField *field, gint64 begin, gint64 end)
@@ -21,98 +28,122 @@ is_inside (const TlChunkField *field, gint64 begin, gint64 end)
 }
 
 static void
-keep_passing (TlBlockBatch *batch, const TlFilter *filter, guint fields)
+read_fields (const Reader *self, guint fields)
 {
+  TlBlockBatch *batch = self->batch;
+  const TlTable *table = batch->table;
+
+  for (guint field = 0; field < TL_N_BLOCK_FIELDS; field++)
+    if (fields & TL_BLOCK_FIELD (field))
+      tl_column_read (&table->rows, batch->first_row, batch->n_blocks, field, batch->fields[field]);
+
+  if (table->offset_ns != 0 && (fields & TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS)))
+    for (guint i = 0; i < batch->n_blocks; i++)
+      batch->fields[TL_BLOCK_BIRTH_NS][i] += table->offset_ns;
+
+  if (fields & TL_BLOCK_FIELD (TL_BLOCK_CONTEXT))
+    for (guint i = 0; i < batch->n_blocks; i++)
+      {
+        guint32 context = tl_table_map_context (table, batch->fields[TL_BLOCK_CONTEXT][i]);
+
+        batch->fields[TL_BLOCK_CONTEXT][i] = context;
+        batch->owners[i] = self->owners != NULL && self->owners[context] != TL_ROOT
+                               ? self->owners[context]
+                               : context;
+      }
+}
+
+/* The fields that the sieve does not need are read only if some block passes. */
+static void
+read_passing (const Reader *self)
+{
+  TlBlockBatch *batch = self->batch;
+  guint8 passes[TL_CHUNK_ROWS];
   guint n_kept = 0;
 
+  read_fields (self, tl_sieve_get_fields (self->sieve));
+  tl_sieve_test (self->sieve, batch, passes);
   for (guint i = 0; i < batch->n_blocks; i++)
     {
-      gint64 birth_ns = batch->fields[TL_BLOCK_BIRTH_NS][i],
-             size_bytes = batch->fields[TL_BLOCK_SIZE_BYTES][i];
-
-      if (birth_ns < filter->begin_ns || birth_ns >= filter->end_ns
-          || size_bytes < filter->min_size_bytes || size_bytes >= filter->end_size_bytes)
-        continue;
-      if (tl_filter_has_lifetimes (filter)
-          && (tl_block_get_lifetime (batch, i) < filter->min_lifetime_ns
-              || tl_block_get_lifetime (batch, i) >= filter->end_lifetime_ns))
-        continue;
-
-      for (guint field = 0; field < TL_N_BLOCK_FIELDS; field++)
-        if (fields & TL_BLOCK_FIELD (field))
-          batch->fields[field][n_kept] = batch->fields[field][i];
-      n_kept++;
+      batch->rows[n_kept] = (guint16) i;
+      n_kept += passes[i];
     }
 
+  if (n_kept > 0)
+    read_fields (self, self->fields & ~tl_sieve_get_fields (self->sieve));
   batch->n_blocks = n_kept;
+
+  for (guint field = 0; field < TL_N_BLOCK_FIELDS; field++)
+    if (self->fields & TL_BLOCK_FIELD (field))
+      for (guint i = 0; i < n_kept; i++)
+        batch->fields[field][i] = batch->fields[field][batch->rows[i]];
+  if (self->fields & TL_BLOCK_FIELD (TL_BLOCK_CONTEXT))
+    for (guint i = 0; i < n_kept; i++)
+      batch->owners[i] = batch->owners[batch->rows[i]];
 }
 
 static void
-read_chunk (TlBlockBatch *batch, gsize chunk, const TlFilter *filter, guint fields)
+read_chunk (const Reader *self, gsize chunk)
 {
+  const TlFilter *filter = self->filter;
+  TlBlockBatch *batch = self->batch;
   const TlColumn *rows = &batch->table->rows;
   const TlChunkField *births = &rows->chunks[chunk][TL_BLOCK_BIRTH_NS],
                      *sizes = &rows->chunks[chunk][TL_BLOCK_SIZE_BYTES];
-  gint64 offset_ns = batch->table->offset_ns;
-  gboolean all_pass =
-      !tl_filter_has_lifetimes (filter)
-      && is_inside (births, filter->begin_ns - offset_ns, filter->end_ns - offset_ns)
-      && is_inside (sizes, filter->min_size_bytes, filter->end_size_bytes);
+  gint64 begin_ns = filter->begin_ns - batch->table->offset_ns,
+         end_ns = filter->end_ns - batch->table->offset_ns;
 
   batch->n_blocks = 0;
-  if (!overlaps (births, filter->begin_ns - offset_ns, filter->end_ns - offset_ns)
+  if (!overlaps (births, begin_ns, end_ns)
       || !overlaps (sizes, filter->min_size_bytes, filter->end_size_bytes))
     return;
 
-  if (!all_pass)
-    fields |= TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS) | TL_BLOCK_FIELD (TL_BLOCK_SIZE_BYTES)
-              | TL_BLOCK_FIELD (TL_BLOCK_LIFETIME_NS);
-
+  batch->first_row = (guint64) chunk * TL_CHUNK_ROWS;
   batch->n_blocks = tl_column_get_chunk_length (rows, chunk);
-  for (guint field = 0; field < TL_N_BLOCK_FIELDS; field++)
-    if (fields & TL_BLOCK_FIELD (field))
-      tl_column_read (rows, (guint64) chunk * TL_CHUNK_ROWS, batch->n_blocks, field,
-                      batch->fields[field]);
+  if (tl_filter_is_of_blocks (filter) || !is_inside (births, begin_ns, end_ns))
+    {
+      read_passing (self);
+      return;
+    }
 
-  if (offset_ns != 0 && (fields & TL_BLOCK_FIELD (TL_BLOCK_BIRTH_NS)))
-    for (guint i = 0; i < batch->n_blocks; i++)
-      batch->fields[TL_BLOCK_BIRTH_NS][i] += offset_ns;
-
-  if (!all_pass)
-    keep_passing (batch, filter, fields);
-
-  if (batch->table->context_map != NULL && (fields & TL_BLOCK_FIELD (TL_BLOCK_CONTEXT)))
-    for (guint i = 0; i < batch->n_blocks; i++)
-      batch->fields[TL_BLOCK_CONTEXT][i] =
-          tl_table_map_context (batch->table, batch->fields[TL_BLOCK_CONTEXT][i]);
+  read_fields (self, self->fields);
+  for (guint i = 0; i < batch->n_blocks; i++)
+    batch->rows[i] = (guint16) i;
 }
 
+/* `charging` is the filter that says what blocks are charged to. */
 static void
-collect_changes (const TlBlockBatch *batch, gpointer user_data)
+visit (TlTrace *trace,
+       const TlFilter *filter,
+       const TlFilter *charging,
+       guint fields,
+       TlBlockFunc func,
+       gpointer user_data,
+       GCancellable *cancellable)
 {
-  Changes *self = user_data;
+  gsize n_tables;
+  const TlTable *tables = tl_trace_get_tables (trace, TL_TABLE_BLOCKS, &n_tables);
+  g_autoptr (TlSieve) sieve = n_tables > 0 ? tl_sieve_new (trace, filter) : NULL;
+  g_autoptr (GBytes) owners = n_tables > 0 ? tl_stacks_find_owners (trace, charging) : NULL;
+  g_autofree TlBlockBatch *batch = g_malloc (sizeof (TlBlockBatch));
+  Reader reader = { filter, sieve, owners != NULL ? g_bytes_get_data (owners, NULL) : NULL, fields,
+                    batch };
 
-  self->failed =
-      self->failed
-      || !tl_vector_reserve (&self->changes, sizeof (TlHeapChange), (gsize) 2 * batch->n_blocks);
-
-  for (guint i = 0; i < batch->n_blocks && !self->failed; i++)
+  batch->trace_end_ns = tl_trace_get_end_ns (trace);
+  for (gsize i = 0; i < n_tables; i++)
     {
-      TlHeapChange birth = { batch->fields[TL_BLOCK_BIRTH_NS][i],
-                             batch->fields[TL_BLOCK_BIRTH_ORDER][i],
-                             batch->fields[TL_BLOCK_WEIGHT][i] };
-      gint64 lifetime_ns = batch->fields[TL_BLOCK_LIFETIME_NS][i];
+      gsize n_chunks = tl_filter_accepts_track (filter, tables[i].track)
+                           ? tl_column_get_n_chunks (&tables[i].rows)
+                           : 0;
 
-      if (lifetime_ns == TL_DEATH_NOT_RECORDED
-          || (lifetime_ns == 0 && batch->fields[TL_BLOCK_LIFETIME_ORDER][i] == 0))
-        continue;
-
-      tl_vector_at (&self->changes, TlHeapChange, self->changes.length++) = birth;
-      if (lifetime_ns >= 0)
-        tl_vector_at (&self->changes, TlHeapChange, self->changes.length++) =
-            (TlHeapChange){ birth.time_ns + lifetime_ns,
-                            birth.order + batch->fields[TL_BLOCK_LIFETIME_ORDER][i],
-                            -birth.weight };
+      batch->table = &tables[i];
+      batch->table_index = (guint32) i;
+      for (gsize chunk = 0; chunk < n_chunks && !g_cancellable_is_cancelled (cancellable); chunk++)
+        {
+          read_chunk (&reader, chunk);
+          if (batch->n_blocks > 0)
+            func (batch, user_data);
+        }
     }
 }
 
@@ -124,47 +155,35 @@ tl_blocks_visit (TlTrace *trace,
                  gpointer user_data,
                  GCancellable *cancellable)
 {
-  gsize n_tables;
-  const TlTable *tables = tl_trace_get_tables (trace, TL_TABLE_BLOCKS, &n_tables);
-  g_autofree TlBlockBatch *batch = g_malloc (sizeof (TlBlockBatch));
-
-  for (gsize i = 0; i < n_tables; i++)
-    {
-      gsize n_chunks = tl_filter_accepts_track (filter, tables[i].track)
-                           ? tl_column_get_n_chunks (&tables[i].rows)
-                           : 0;
-
-      batch->table = &tables[i];
-      batch->trace_end_ns = tl_trace_get_end_ns (trace);
-      for (gsize chunk = 0; chunk < n_chunks && !g_cancellable_is_cancelled (cancellable); chunk++)
-        {
-          read_chunk (batch, chunk, filter, fields);
-          if (batch->n_blocks > 0)
-            func (batch, user_data);
-        }
-    }
+  visit (trace, filter, filter, fields, func, user_data, cancellable);
 }
 
-gboolean
-tl_blocks_find_peak (TlTrace *trace, const TlFilter *filter, gint64 *peak_weight)
+void
+tl_blocks_visit_all (TlTrace *trace,
+                     const TlFilter *filter,
+                     gint64 begin_ns,
+                     gint64 end_ns,
+                     guint fields,
+                     TlBlockFunc func,
+                     gpointer user_data,
+                     GCancellable *cancellable)
 {
-  Changes self = { 0 };
-  gint64 live = 0;
+  TlFilter all = TL_FILTER_ALL;
 
-  *peak_weight = tl_filter_is_all (filter) ? tl_trace_get_heap (trace)->peak_weight : 0;
-  if (tl_filter_is_all (filter))
-    return TRUE;
+  all.begin_ns = begin_ns;
+  all.end_ns = end_ns;
+  all.tracks = filter->tracks;
+  visit (trace, &all, filter, fields, func, user_data, cancellable);
+}
 
-  tl_blocks_visit (trace, filter, TL_ALL_BLOCK_FIELDS, collect_changes, &self, NULL);
-  if (self.changes.length > 0)
-    qsort (self.changes.data, self.changes.length, sizeof (TlHeapChange), tl_heap_change_compare);
+char *
+tl_block_count_describe (const TlBlockCount *self, const TlHeap *heap, double size_bytes)
+{
+  double count = heap->is_sampled ? self->weight : (double) self->n_blocks;
+  gulong plural = (gulong) MIN (count, 1e9);
 
-  for (gsize i = 0; i < self.changes.length; i++)
-    {
-      live = tl_add_saturating (live, tl_vector_at (&self.changes, TlHeapChange, i).weight);
-      *peak_weight = MAX (*peak_weight, live);
-    }
-
-  tl_vector_clear (&self.changes);
-  return !self.failed;
+  return g_strdup_printf (
+      heap->is_sampled ? ngettext ("about %s, from %s sample", "about %s, from %s samples", plural)
+                       : ngettext ("%s in %s block", "%s in %s blocks", plural),
+      tl_format_bytes (size_bytes).text, tl_format_count (count).text);
 }

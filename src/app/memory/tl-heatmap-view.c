@@ -1,19 +1,12 @@
 #include "tl-heatmap-view.h"
 
-#include "tl-heatmap-painter.h"
+#include "tl-memory-text.h"
 #include "tl-query.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #define COLUMNS_PER_PAGE 10
-
-/* What the bins depend on, besides the chosen tracks. */
-typedef struct
-{
-  TlAxis axis;
-  int height;
-  TlHeatmapRows by;
-} Request;
 
 typedef struct
 {
@@ -21,15 +14,30 @@ typedef struct
   guint row;
 } Cell;
 
+#define NO_CELL ((Cell){ TL_NONE, TL_NONE })
+
+typedef struct
+{
+  Cell cell;
+  TlHeatmap *shape; /* without its cells */
+} SitesRequest;
+
 struct _TlHeatmapView
 {
   TlPlot parent_instance;
 
+  TlHeatmapRows by;
+  TlMeasure measure;
+  gboolean is_linear;
+
   TlQuery *query;
   TlHeatmap *heatmap;
-  TlHeatmapRows by;
-  Request asked;
-  TlFilter asked_tracks;
+  TlHeatmapRequest asked;
+  TlFilter asked_filter;
+
+  TlQuery *sites_query;
+  Cell sites_cell;
+  char *sites; /* of that cell, once they are known */
 
   gboolean is_walking; /* the cursor was last moved by keyboard */
   Cell cursor;
@@ -44,39 +52,116 @@ get_document (TlHeatmapView *self)
   return tl_plot_get_document (TL_PLOT (self));
 }
 
+static gboolean
+shows_cursor (TlHeatmapView *self)
+{
+  return self->is_walking && gtk_widget_has_focus (GTK_WIDGET (self));
+}
+
+static gboolean
+lacks_deaths (TlHeatmapView *self)
+{
+  return (self->by == TL_BY_LIFETIME || self->measure == TL_MEASURE_LIVE)
+         && !tl_trace_get_heap (tl_document_get_trace (get_document (self)))->has_lifetimes;
+}
+
 static TlHeatmapScene
 make_scene (TlHeatmapView *self)
 {
   return (TlHeatmapScene){
     .trace = tl_document_get_trace (get_document (self)),
-    .heatmap = self->heatmap,
+    .heatmap = lacks_deaths (self) ? NULL : self->heatmap,
     .axis = tl_plot_get_axis (TL_PLOT (self)),
     .height = gtk_widget_get_height (GTK_WIDGET (self)),
     .filter = tl_document_get_filter (get_document (self)),
-    .cursor_column = self->is_walking && gtk_widget_has_focus (GTK_WIDGET (self))
-                         ? self->cursor.column
-                         : TL_NONE,
+    .cursor_column = shows_cursor (self) ? self->cursor.column : TL_NONE,
     .cursor_row = self->cursor.row,
+    .is_linear = self->is_linear,
   };
 }
+
+/* The sites of a cell take a pass over the blocks, so they follow when that is done. */
+static char *
+describe_cell (TlHeatmapView *self, Cell cell)
+{
+  TlHeatmapScene scene = make_scene (self);
+  g_autofree char *text = tl_heatmap_describe (&scene, cell.column, cell.row);
+
+  if (tl_heatmap_get_cell (self->heatmap, cell.column, cell.row)->count.n_blocks == 0
+      || (self->heatmap->by == TL_BY_SITE && self->heatmap->sites[cell.row] != TL_NONE))
+    return g_steal_pointer (&text);
+
+  if (cell.column != self->sites_cell.column || cell.row != self->sites_cell.row)
+    {
+      SitesRequest request = { cell, g_memdup2 (self->heatmap, sizeof (TlHeatmap)) };
+
+      self->sites_cell = cell;
+      g_clear_pointer (&self->sites, g_free);
+      tl_query_ask (self->sites_query, g_memdup2 (&request, sizeof request));
+    }
+
+  return g_strjoin ("\n", text, self->sites, NULL);
+}
+
+static void
+announce_cursor (TlHeatmapView *self)
+{
+  g_autofree char *text = describe_cell (self, self->cursor);
+
+  tl_painted_announce (TL_PAINTED (self), text);
+}
+
+static gpointer
+rank_sites (TlTrace *trace,
+            const TlFilter *filter,
+            gconstpointer data,
+            GCancellable *cancellable,
+            GError **error)
+{
+  const SitesRequest *request = data;
+  g_autoptr (GArray) ranks = tl_heatmap_rank_sites (
+      request->shape, trace, filter, request->cell.column, request->cell.row, cancellable);
+
+  return tl_heatmap_describe_sites (trace, ranks);
+}
+
+static void
+on_sites_ranked (gpointer owner, gpointer result, const GError *error)
+{
+  TlHeatmapView *self = owner;
+
+  g_free (self->sites);
+  self->sites = result;
+  if (shows_cursor (self) && !lacks_deaths (self) && self->cursor.column == self->sites_cell.column
+      && self->cursor.row == self->sites_cell.row)
+    announce_cursor (self);
+  else if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_trigger_tooltip_query (GTK_WIDGET (self));
+}
+
+static void
+free_sites_request (gpointer data)
+{
+  g_free (((SitesRequest *) data)->shape);
+  g_free (data);
+}
+
+static const TlQueryKind sites_query = { rank_sites, on_sites_ranked, free_sites_request, g_free };
 
 static gpointer
 bin (TlTrace *trace,
      const TlFilter *filter,
-     gconstpointer data,
+     gconstpointer request,
      GCancellable *cancellable,
      GError **error)
 {
-  const Request *request = data;
-
-  return tl_heatmap_new_for_view (trace, filter, &request->axis, request->by, request->height,
-                                  cancellable);
+  return tl_heatmap_new (trace, filter, request, cancellable);
 }
 
 static Cell
 clamp_cell (const TlHeatmap *heatmap, gint64 column, gint64 row)
 {
-  return (Cell){ (guint) CLAMP (column, 0, heatmap->n_columns - 1),
+  return (Cell){ (guint) CLAMP (column, 0, heatmap->bins.n_columns - 1),
                  (guint) CLAMP (row, 0, heatmap->n_rows - 1) };
 }
 
@@ -87,7 +172,9 @@ on_binned (gpointer owner, gpointer result, const GError *error)
 
   g_free (self->heatmap);
   self->heatmap = result;
-  self->anchor = self->cursor = clamp_cell (self->heatmap, self->cursor.column, self->cursor.row);
+  self->sites_cell = NO_CELL;
+  self->anchor = clamp_cell (self->heatmap, self->anchor.column, self->anchor.row);
+  self->cursor = clamp_cell (self->heatmap, self->cursor.column, self->cursor.row);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -97,38 +184,45 @@ static const TlQueryKind bin_query = { bin, on_binned, g_free, g_free };
 static void
 rebin_if_stale (TlHeatmapView *self, const TlHeatmapScene *scene)
 {
-  const Request *asked = &self->asked;
-  TlFilter tracks = TL_FILTER_ALL;
+  TlHeatmapRequest request = tl_heatmap_fit (&scene->axis, scene->height, self->by, self->measure);
 
-  tracks.tracks = scene->filter->tracks;
-  if (asked->by == self->by && asked->height == scene->height
-      && asked->axis.width == scene->axis.width && asked->axis.begin_ns == scene->axis.begin_ns
-      && asked->axis.end_ns == scene->axis.end_ns && tl_filter_equal (&tracks, &self->asked_tracks))
+  G_STATIC_ASSERT (sizeof request == 2 * sizeof (gint64) + 4 * sizeof (guint));
+  if (memcmp (&request, &self->asked, sizeof request) == 0
+      && tl_filter_equal (scene->filter, &self->asked_filter))
     return;
 
-  tl_filter_clear (&self->asked_tracks);
-  self->asked_tracks = tl_filter_copy (&tracks);
-  self->asked = (Request){ scene->axis, scene->height, self->by };
-  tl_query_ask (self->query, g_memdup2 (&self->asked, sizeof self->asked));
+  tl_filter_clear (&self->asked_filter);
+  self->asked_filter = tl_filter_copy (scene->filter);
+  self->asked = request;
+  tl_query_ask (self->query, g_memdup2 (&request, sizeof request));
 }
 
+/* Columns or rows of TL_NONE leave that part of the selection as it is. */
 static void
-select_cells (TlHeatmapView *self)
+select_cells (TlHeatmapView *self, Cell from, Cell to)
 {
-  TlFilter filter = *tl_document_get_filter (get_document (self));
+  TlTrace *trace = tl_document_get_trace (get_document (self));
+  g_auto (TlFilter) filter = tl_filter_copy (tl_document_get_filter (get_document (self)));
 
-  tl_heatmap_select (self->heatmap, self->anchor.column, self->anchor.row, self->cursor.column,
-                     self->cursor.row, &filter);
+  if (from.column != TL_NONE)
+    tl_heatmap_select_columns (self->heatmap, trace, from.column, to.column, &filter);
+  if (from.row != TL_NONE)
+    tl_heatmap_select_rows (self->heatmap, trace, from.row, to.row, &filter);
   tl_selection_set_filter (tl_document_get_selection (get_document (self)), &filter);
 }
 
-static void
-announce_cursor (TlHeatmapView *self)
+/* A total is the cell that lacks a column or a row. */
+static Cell
+find_cell (TlHeatmapView *self, double x, double y)
 {
   TlHeatmapScene scene = make_scene (self);
-  g_autofree char *text = tl_heatmap_describe (&scene, self->cursor.column, self->cursor.row);
+  Cell cell = NO_CELL;
+  TlHeatmapPart part = scene.heatmap != NULL
+                           ? tl_heatmap_hit (&scene, x, y, &cell.column, &cell.row)
+                           : TL_HEATMAP_NOWHERE;
 
-  tl_painted_announce (TL_PAINTED (self), text);
+  return (Cell){ part == TL_HEATMAP_CELL || part == TL_HEATMAP_COLUMN_TOTAL ? cell.column : TL_NONE,
+                 part == TL_HEATMAP_CELL || part == TL_HEATMAP_ROW_TOTAL ? cell.row : TL_NONE };
 }
 
 static gboolean
@@ -136,7 +230,8 @@ on_key_pressed (TlHeatmapView *self, guint key, guint code, GdkModifierType modi
 {
   gint64 column = self->cursor.column, row = self->cursor.row;
 
-  if (self->heatmap == NULL || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK)))
+  if (self->heatmap == NULL || lacks_deaths (self)
+      || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK)))
     return GDK_EVENT_PROPAGATE;
 
   switch (key)
@@ -176,7 +271,7 @@ on_key_pressed (TlHeatmapView *self, guint key, guint code, GdkModifierType modi
   if (!(modifiers & GDK_SHIFT_MASK))
     self->anchor = self->cursor;
   if ((modifiers & GDK_SHIFT_MASK) || key == GDK_KEY_space)
-    select_cells (self);
+    select_cells (self, self->anchor, self->cursor);
 
   announce_cursor (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -186,27 +281,42 @@ on_key_pressed (TlHeatmapView *self, guint key, guint code, GdkModifierType modi
 static void
 tl_heatmap_view_start (TlPlot *plot)
 {
-  TL_HEATMAP_VIEW (plot)->query = tl_query_new (&bin_query, tl_plot_get_document (plot), plot);
+  TlHeatmapView *self = TL_HEATMAP_VIEW (plot);
+
+  self->query = tl_query_new (&bin_query, get_document (self), self);
+  self->sites_query = tl_query_new (&sites_query, get_document (self), self);
 }
 
 static void
 tl_heatmap_view_paint (TlPainted *plot, TlCanvas *canvas)
 {
-  TlHeatmapScene scene = make_scene (TL_HEATMAP_VIEW (plot));
+  TlHeatmapView *self = TL_HEATMAP_VIEW (plot);
+  TlHeatmapScene scene = make_scene (self);
 
-  rebin_if_stale (TL_HEATMAP_VIEW (plot), &scene);
   tl_heatmap_paint (canvas, &scene);
+  if (!lacks_deaths (self))
+    {
+      rebin_if_stale (self, &scene);
+      return;
+    }
+
+  tl_heatmap_paint_title (canvas, 0, self->by, self->measure);
+  tl_memory_paint_note (
+      canvas, canvas->theme->text,
+      _ ("This trace records no deaths of blocks, so it cannot show lifetimes or what is live."),
+      TL_HEADER_WIDTH + TL_MEMORY_MARGIN, (scene.height - TL_RULER_HEIGHT) / 2.0);
 }
 
 static char *
 tl_heatmap_view_describe (TlPlot *plot, double x, double y)
 {
-  TlHeatmapScene scene = make_scene (TL_HEATMAP_VIEW (plot));
-  Cell cell;
+  TlHeatmapView *self = TL_HEATMAP_VIEW (plot);
+  TlHeatmapScene scene = make_scene (self);
+  Cell cell = find_cell (self, x, y);
 
-  if (scene.heatmap == NULL || !tl_heatmap_hit (&scene, x, y, &cell.column, &cell.row))
-    return NULL;
-  return tl_heatmap_describe (&scene, cell.column, cell.row);
+  if (cell.column != TL_NONE && cell.row != TL_NONE)
+    return describe_cell (self, cell);
+  return cell.column != cell.row ? tl_heatmap_describe (&scene, cell.column, cell.row) : NULL;
 }
 
 static void
@@ -214,24 +324,29 @@ tl_heatmap_view_drag (TlPlot *plot, double from_x, double from_y, double to_x, d
 {
   TlHeatmapView *self = TL_HEATMAP_VIEW (plot);
   TlHeatmapScene scene = make_scene (self);
+  gboolean is_on_totals;
 
-  if (self->heatmap == NULL)
+  if (scene.heatmap == NULL)
     return;
 
   self->is_walking = FALSE;
-  tl_heatmap_hit (&scene, from_x, from_y, &self->anchor.column, &self->anchor.row);
+  is_on_totals = tl_heatmap_hit (&scene, from_x, from_y, &self->anchor.column, &self->anchor.row)
+                     == TL_HEATMAP_COLUMN_TOTAL
+                 && to_y < TL_MEMORY_TITLE_HEIGHT;
   tl_heatmap_hit (&scene, to_x, to_y, &self->cursor.column, &self->cursor.row);
-  select_cells (self);
+  select_cells (self, (Cell){ self->anchor.column, is_on_totals ? TL_NONE : self->anchor.row },
+                self->cursor);
 }
 
 static void
 tl_heatmap_view_click (TlPlot *plot, double x, double y, int n_press, GdkModifierType modifiers)
 {
-  TlHeatmapScene scene = make_scene (TL_HEATMAP_VIEW (plot));
-  Cell cell;
+  TlHeatmapView *self = TL_HEATMAP_VIEW (plot);
+  Cell cell = find_cell (self, x, y);
 
-  if (scene.heatmap != NULL && tl_heatmap_hit (&scene, x, y, &cell.column, &cell.row)
-      && tl_heatmap_get_cell (scene.heatmap, cell.column, cell.row)->n_blocks > 0)
+  if (cell.column == TL_NONE || cell.row == TL_NONE)
+    select_cells (self, cell, cell);
+  else if (tl_heatmap_get_cell (self->heatmap, cell.column, cell.row)->unfiltered > 0)
     tl_heatmap_view_drag (plot, x, y, x, y);
 }
 
@@ -241,8 +356,10 @@ tl_heatmap_view_finalize (GObject *object)
   TlHeatmapView *self = TL_HEATMAP_VIEW (object);
 
   g_clear_pointer (&self->query, tl_query_free);
-  tl_filter_clear (&self->asked_tracks);
+  g_clear_pointer (&self->sites_query, tl_query_free);
+  tl_filter_clear (&self->asked_filter);
   g_free (self->heatmap);
+  g_free (self->sites);
 
   G_OBJECT_CLASS (tl_heatmap_view_parent_class)->finalize (object);
 }
@@ -266,7 +383,8 @@ tl_heatmap_view_init (TlHeatmapView *self)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  self->asked_tracks = TL_FILTER_ALL;
+  self->asked_filter = TL_FILTER_ALL;
+  self->sites_cell = NO_CELL;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   _ ("The arrow keys go from cell to cell, and Space selects one"),
                                   -1);
@@ -275,8 +393,13 @@ tl_heatmap_view_init (TlHeatmapView *self)
 }
 
 void
-tl_heatmap_view_set_by_lifetime (TlHeatmapView *self, gboolean by_lifetime)
+tl_heatmap_view_set_look (TlHeatmapView *self,
+                          TlHeatmapRows by,
+                          TlMeasure measure,
+                          gboolean is_linear)
 {
-  self->by = by_lifetime ? TL_BY_LIFETIME : TL_BY_SIZE;
+  self->by = by;
+  self->measure = measure;
+  self->is_linear = is_linear;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

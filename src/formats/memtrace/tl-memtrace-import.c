@@ -95,7 +95,7 @@ import_info (Importer *self, const TlMemtraceEvent *event)
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   self->word_bytes = info->word_bits / 8;
-  tl_heap_writer_set_sampled (self->heap, (double) self->word_bytes / info->rate);
+  tl_heap_writer_set_sampled (self->heap, (double) self->word_bytes / info->rate, self->word_bytes);
   tl_builder_cover_time (self->builder, (gint64) event->packet->begin_us * 1000);
 
   describe (self, _ ("Executable"), info->executable);

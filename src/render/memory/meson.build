@@ -1,3 +1,6 @@
 render_sources += files(
+  'tl-chart-painter.c',
   'tl-heatmap-painter.c',
+  'tl-memory-frame.c',
+  'tl-memory-text.c',
 )

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tl-heatmap.h"
-#include "tl-ruler.h"
+#include "tl-memory-frame.h"
 
 /* All that a picture of the heatmap depends on. Cells are placed by their times, so bins that were
  * made for another zoom can be shown until new ones are ready. */
@@ -11,12 +11,20 @@ typedef struct
   const TlHeatmap *heatmap; /* NULL paints the frame alone */
   TlAxis axis;
   int height;
-  const TlFilter *filter;
-  guint cursor_column; /* or TL_NONE */
+  const TlFilter *filter; /* to be outlined */
+  guint cursor_column;    /* or TL_NONE */
   guint cursor_row;
+  gboolean is_linear;
+  int top; /* of the picture in its canvas */
 } TlHeatmapScene;
 
-/* Bins a trace into cells that suit a picture. */
+/* For cells that suit a picture. */
+TlHeatmapRequest tl_heatmap_fit (const TlAxis *axis,
+                                 int height,
+                                 TlHeatmapRows by,
+                                 TlMeasure measure);
+
+/* The bytes allocated, in such cells. */
 TlHeatmap *tl_heatmap_new_for_view (TlTrace *trace,
                                     const TlFilter *filter,
                                     const TlAxis *axis,
@@ -24,14 +32,26 @@ TlHeatmap *tl_heatmap_new_for_view (TlTrace *trace,
                                     int height,
                                     GCancellable *cancellable);
 
+/* Blocks that the heatmap's filter left out are grey. */
 void tl_heatmap_paint (TlCanvas *canvas, const TlHeatmapScene *scene);
 
-/* Finds the cell nearest to a point, and returns whether the point is in it. */
-gboolean tl_heatmap_hit (const TlHeatmapScene *scene,
-                         double x,
-                         double y,
-                         guint *column,
-                         guint *row);
+/* For a frame that has no heatmap. */
+void tl_heatmap_paint_title (TlCanvas *canvas, int top, TlHeatmapRows by, TlMeasure measure);
 
-/* Lines of plain text. */
+typedef enum
+{
+  TL_HEATMAP_NOWHERE,
+  TL_HEATMAP_CELL,
+  TL_HEATMAP_ROW_TOTAL,
+  TL_HEATMAP_COLUMN_TOTAL,
+} TlHeatmapPart;
+
+/* Finds the cell nearest to a point, and returns what the point is on. */
+TlHeatmapPart tl_heatmap_hit (const TlHeatmapScene *scene,
+                              double x,
+                              double y,
+                              guint *column,
+                              guint *row);
+
+/* Lines of plain text about a cell. With TL_NONE for the column or the row, it is their total. */
 char *tl_heatmap_describe (const TlHeatmapScene *scene, guint column, guint row);
