@@ -7,6 +7,7 @@
 #include "tl-demangle.h"
 #include "tl-dwarf.h"
 #include "tl-ranges.h"
+#include "tl-scope.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -43,6 +44,7 @@ close_file (File *file)
 static gboolean
 open_file (File *file, const char *path)
 {
+  tl_scope_note_path (path);
   file->fd = g_file_test (path, G_FILE_TEST_IS_REGULAR)
                  ? open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
                  : -1;

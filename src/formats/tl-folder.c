@@ -1,5 +1,6 @@
 #include "tl-folder.h"
 
+#include "tl-scope.h"
 #include "tl-source.h"
 
 #include <dirent.h>
@@ -31,10 +32,12 @@ compare_names (gconstpointer a, gconstpointer b)
 TlFolder *
 tl_folder_list (const char *path, GError **error)
 {
-  DIR *directory = opendir (path);
+  DIR *directory;
   const struct dirent *entry;
   TlFolder *self;
 
+  tl_scope_note_path (path);
+  directory = opendir (path);
   if (directory == NULL)
     {
       g_set_error_literal (error, TL_ERROR, TL_ERROR_UNREADABLE, g_strerror (errno));
@@ -77,8 +80,11 @@ tl_find_file (const char *folder, const char *name)
   g_autofree char *plain = g_build_filename (folder, name, NULL);
   g_autofree char *packed = g_strconcat (plain, ".gz", NULL);
 
+  tl_scope_note_path (plain);
   if (g_file_test (plain, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&plain);
+
+  tl_scope_note_path (packed);
   return g_file_test (packed, G_FILE_TEST_EXISTS) ? g_steal_pointer (&packed) : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "tl-parts.h"
 
 #include "tl-error.h"
+#include "tl-scope.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
@@ -20,6 +21,7 @@ typedef struct
 {
   TlPartFunc func;
   gpointer user_data;
+  TlScope *scope;
   Part *parts;
   GMutex lock;
   GCond part_done;
@@ -44,6 +46,8 @@ note_part (Outcome *outcome, TlBuilder *builder, GError *error)
 
   tl_builder_warn (builder, NULL, TL_NO_OFFSET, error->message);
   tl_builder_mark_incomplete (builder);
+  if (g_error_matches (error, TL_ERROR, TL_ERROR_UNREADABLE))
+    tl_scope_note_unreadable ();
 
   outcome->is_fatal = g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
                       || g_error_matches (error, TL_ERROR, TL_ERROR_NO_MEMORY);
@@ -75,9 +79,11 @@ read_part (gpointer data, gpointer user_data)
   Part *part = data;
   Pool *pool = user_data;
 
+  tl_scope_enter (pool->scope);
   part->builder = tl_builder_new ();
   if (!pool->func ((guint) (part - pool->parts), part->builder, pool->user_data, &part->error))
     g_clear_pointer (&part->builder, tl_builder_free);
+  tl_scope_enter (NULL);
 
   g_mutex_lock (&pool->lock);
   part->done = TRUE;
@@ -102,7 +108,10 @@ tl_read_parts (TlBuilder *builder,
                GError **error)
 {
   guint n_threads = CLAMP (n_parts, 1, g_get_num_processors ());
-  Pool pool = { .func = func, .user_data = user_data, .parts = g_new0 (Part, n_parts + 1) };
+  Pool pool = { .func = func,
+                .user_data = user_data,
+                .scope = tl_scope_get (),
+                .parts = g_new0 (Part, n_parts + 1) };
   GThreadPool *threads = g_thread_pool_new (read_part, &pool, (int) n_threads, FALSE, NULL);
   Outcome outcome = { 0 };
   guint n_started = 0;

@@ -1,6 +1,7 @@
 #include "tl-source.h"
 
 #include "tl-fast-gzip.h"
+#include "tl-scope.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -225,6 +226,8 @@ tl_source_open (const char *path, TlProgress *progress, GCancellable *cancellabl
   self->cancellable = cancellable;
   self->capacity = BLOCK_BYTES;
   self->buffer = g_malloc (BLOCK_BYTES + 1);
+
+  tl_scope_note_path (path);
 
   /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
   self->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

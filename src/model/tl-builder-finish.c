@@ -176,13 +176,31 @@ measure_contexts (TlTraceData *data)
     }
 }
 
+static void
+warn_unmatched (TlBuilder *self, guint64 count, const char *message)
+{
+  if (count > 0)
+    tl_builder_add_warning (self, &(TlWarning){ NULL, message, TL_NO_OFFSET, count });
+}
+
+static void
+match_messages (TlBuilder *self)
+{
+  guint64 n_sends, n_receives;
+
+  self->data->messages = tl_matcher_finish (self->matcher, self->store, &n_sends, &n_receives);
+  g_clear_pointer (&self->matcher, tl_matcher_free);
+  warn_unmatched (self, n_sends, _ ("A send has no matching receive, so it has no arrow"));
+  warn_unmatched (self, n_receives, _ ("A receive has no matching send, so it has no arrow"));
+}
+
 TlTrace *
 tl_builder_finish (TlBuilder *self, GError **error)
 {
   TlTraceData *data = self->data;
 
   tl_builder_seal (self);
-  tl_builder_match_messages (self);
+  match_messages (self);
   tl_trace_data_merge_live_curve (data, self->store);
   data->items = tl_column_writer_snapshot (&self->items);
   data->links = tl_column_writer_snapshot (&self->links);

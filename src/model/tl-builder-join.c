@@ -63,11 +63,12 @@ join_contexts (TlBuilder *self, TlBuilder *part)
   guint32 n_contexts;
   g_autofree guint32 *frames = join_frames (self->data->symbols, part->data->symbols);
   g_autofree TlContext *contexts = tl_context_writer_finish (&part->contexts, &n_contexts);
-  guint32 *map = tl_store_alloc (self->store, n_contexts * sizeof (guint32));
+  guint32 *map = tl_store_alloc (self->store, ((gsize) n_contexts + 1) * sizeof (guint32));
 
   if (map == NULL)
     return NULL;
 
+  *map++ = n_contexts; /* see tl_context_map_get_length() */
   map[TL_ROOT] = TL_ROOT;
   for (guint32 i = TL_ROOT + 1; i < n_contexts; i++)
     map[i] = tl_builder_add_context (self, map[contexts[i].parent], frames[contexts[i].frame]);
@@ -165,12 +166,5 @@ tl_builder_join (TlBuilder *self, TlBuilder *part)
     join_series (&join, kind);
   for (guint kind = 0; kind < TL_N_TABLE_KINDS; kind++)
     join_tables (&join, kind);
-
-  for (gsize i = 0; i < part->endpoints.length; i++)
-    {
-      TlEndpoint endpoint = tl_vector_at (&part->endpoints, TlEndpoint, i);
-
-      endpoint.track = map_track (&join, endpoint.track);
-      tl_builder_add_endpoint (self, &endpoint);
-    }
+  tl_matcher_join (self->matcher, part->matcher, tracks);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tl-builder.h"
+#include "tl-matcher.h"
 #include "tl-trace-private.h"
 
 struct _TlBuilder
@@ -13,8 +13,7 @@ struct _TlBuilder
   GHashTable *metric_ids; /* by interned name */
   GPtrArray *series_writers;
   GPtrArray *table_writers;
-  TlVector endpoints;
-  TlVector pairs; /* endpoints that came matched: a send, then its receive */
+  TlMatcher *matcher;
   TlColumnWriter items;
   TlColumnWriter links;
 };
@@ -25,6 +24,3 @@ TlColumnWriter *tl_builder_add_table (TlBuilder *self,
                                       TlTableKind kind,
                                       guint32 track,
                                       const char *name);
-
-/* Pairs the endpoints into data->messages, and warns of those left over. */
-void tl_builder_match_messages (TlBuilder *self);

@@ -3,6 +3,7 @@
 #include "tl-store-private.h"
 
 #include "tl-error.h"
+#include "tl-scope.h"
 
 #include <string.h>
 
@@ -46,6 +47,7 @@ tl_builder_new (void)
   self->store = tl_store_new ();
   g_ptr_array_add (self->data->stores, self->store);
   tl_context_writer_init (&self->contexts);
+  self->matcher = tl_matcher_new ();
   tl_column_writer_init (&self->items, self->store, TL_N_ITEM_FIELDS);
   tl_column_writer_init (&self->links, self->store, TL_N_LINK_FIELDS);
   self->track_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -65,8 +67,7 @@ tl_builder_free (TlBuilder *self)
   g_hash_table_unref (self->warning_ids);
   g_hash_table_unref (self->metric_ids);
   tl_context_writer_clear (&self->contexts);
-  tl_vector_clear (&self->endpoints);
-  tl_vector_clear (&self->pairs);
+  g_clear_pointer (&self->matcher, tl_matcher_free);
   tl_column_writer_clear (&self->items);
   tl_column_writer_clear (&self->links);
   g_clear_pointer (&self->data, tl_trace_data_free);
@@ -176,6 +177,8 @@ tl_builder_add_track (TlBuilder *self,
       };
 
       g_array_append_val (tracks, track);
+      tl_scope_note_track (parent != TL_NONE ? g_array_index (tracks, TlTrack, parent).name : NULL,
+                           track.name);
     }
 
   return id;
@@ -302,28 +305,19 @@ tl_values_append (TlColumnWriter *values, guint32 context, double self_value, do
   row[TL_VALUE_CALLEES] = tl_column_pack_real (callees_value);
 }
 
-static void
-push_endpoint (TlBuilder *self, TlVector *endpoints, const TlEndpoint *endpoint)
-{
-  TlEndpoint *added = tl_vector_push (endpoints, TlEndpoint);
-
-  if (added != NULL)
-    *added = *endpoint;
-  else
-    tl_builder_fail (self);
-}
-
 void
 tl_builder_add_endpoint (TlBuilder *self, const TlEndpoint *endpoint)
 {
-  push_endpoint (self, &self->endpoints, endpoint);
+  tl_builder_cover_time (self, endpoint->time_ns);
+  tl_matcher_add (self->matcher, endpoint);
 }
 
 void
 tl_builder_add_message (TlBuilder *self, const TlEndpoint *send, const TlEndpoint *receive)
 {
-  push_endpoint (self, &self->pairs, send);
-  push_endpoint (self, &self->pairs, receive);
+  tl_builder_cover_time (self, send->time_ns);
+  tl_builder_cover_time (self, receive->time_ns);
+  tl_matcher_add_pair (self->matcher, send, receive);
 }
 
 void

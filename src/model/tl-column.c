@@ -1,12 +1,12 @@
 #include "tl-column.h"
 
+#include "tl-store-private.h"
+
 #include <string.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
-
-#define MOST_FIELDS 16
 
 /* The tail doubles from one row, and must arrive at exactly one chunk. */
 G_STATIC_ASSERT ((TL_CHUNK_ROWS & (TL_CHUNK_ROWS - 1)) == 0);
@@ -136,10 +136,16 @@ pack_field (const TlChunkField *field,
 #undef PACK
 }
 
+static inline gsize
+get_packed_bytes (const TlChunkField *field, gsize n_rows)
+{
+  return (field->width_bytes * n_rows + 7) & ~(gsize) 7;
+}
+
 static const TlChunkField *
 seal_tail (const TlColumnWriter *self)
 {
-  TlChunkField fields[MOST_FIELDS];
+  TlChunkField fields[TL_MOST_FIELDS];
   const gint64 *rows = self->tail.data;
   gsize size_bytes = self->n_fields * sizeof (TlChunkField);
   guint8 *chunk;
@@ -149,23 +155,41 @@ seal_tail (const TlColumnWriter *self)
     {
       fields[f].width_bytes = width_for ((guint64) fields[f].max - (guint64) fields[f].min);
       fields[f].offset_bytes = (guint32) size_bytes;
-      size_bytes += (fields[f].width_bytes * self->tail.length + 7) & ~(gsize) 7;
+      size_bytes += get_packed_bytes (&fields[f], self->tail.length);
     }
 
-  chunk = tl_store_alloc (self->store, size_bytes);
+  chunk = tl_store_begin_chunk (self->store, size_bytes);
   if (chunk == NULL)
     return NULL;
+
+  /* Chunks go into files, so what pads a field's end is not left to chance. */
+  for (guint f = 0; f < self->n_fields; f++)
+    memset (chunk + fields[f].offset_bytes + get_packed_bytes (&fields[f], self->tail.length) - 8,
+            0, 8);
 
   memcpy (chunk, fields, self->n_fields * sizeof (TlChunkField));
   for (guint f = 0; f < self->n_fields; f++)
     pack_field (&fields[f], rows + f, self->n_fields, self->tail.length,
                 chunk + fields[f].offset_bytes);
 
-  return (const TlChunkField *) chunk;
+  return tl_store_end_chunk (self->store, chunk, size_bytes);
 }
 
-void
-tl_column_read (const TlColumn *self, guint64 first_row, guint n_rows, guint field, gint64 *values)
+gsize
+tl_column_get_chunk_size_bytes (const TlColumn *self, gsize chunk)
+{
+  const TlChunkField *last = &self->chunks[chunk][tl_column_get_n_fields (self) - 1];
+
+  return last->offset_bytes + get_packed_bytes (last, tl_column_get_chunk_length (self, chunk));
+}
+
+__attribute__ ((always_inline)) static inline void
+unpack_field (const TlColumn *self,
+              guint64 first_row,
+              guint n_rows,
+              guint field,
+              gint64 *values,
+              gsize stride)
 {
   const TlChunkField *chunk = self->chunks[first_row / TL_CHUNK_ROWS];
   gconstpointer packed = (const guint8 *) chunk + chunk[field].offset_bytes;
@@ -174,14 +198,38 @@ tl_column_read (const TlColumn *self, guint64 first_row, guint n_rows, guint fie
 
 #define UNPACK(Type)                                                                               \
   for (gsize i = 0; i < n_rows; i++)                                                               \
-  values[i] = (gint64) (base + ((const Type *) packed)[first + i])
+  values[i * stride] = (gint64) (base + ((const Type *) packed)[first + i])
 
   if (chunk[field].width_bytes == 0)
     for (gsize i = 0; i < n_rows; i++)
-      values[i] = (gint64) base;
+      values[i * stride] = (gint64) base;
 
   FOR_EACH_WIDTH (chunk[field].width_bytes, UNPACK)
 #undef UNPACK
+}
+
+void
+tl_column_read (const TlColumn *self, guint64 first_row, guint n_rows, guint field, gint64 *values)
+{
+  unpack_field (self, first_row, n_rows, field, values, 1);
+}
+
+void
+tl_column_reader_init (TlColumnReader *self, const TlColumn *column)
+{
+  self->column = *column;
+  self->next_row = 0;
+}
+
+void
+tl_column_reader_fill (TlColumnReader *self)
+{
+  guint n_rows = (guint) MIN (TL_READER_ROWS, self->column.n_rows - self->next_row);
+  guint n_fields = tl_column_get_n_fields (&self->column);
+
+  for (guint field = 0; field < n_fields; field++)
+    unpack_field (&self->column, self->next_row, n_rows, field, (gint64 *) self->rows + field,
+                  TL_MOST_FIELDS);
 }
 
 guint64
@@ -224,7 +272,7 @@ tl_column_unpack_real (gint64 bits)
 void
 tl_column_writer_init (TlColumnWriter *self, TlStore *store, guint n_fields)
 {
-  g_assert (n_fields > 0 && n_fields <= MOST_FIELDS);
+  g_assert (n_fields > 0 && n_fields <= TL_MOST_FIELDS);
 
   *self = (TlColumnWriter){ .store = store, .n_fields = n_fields };
 }

@@ -11,6 +11,7 @@
  * still read in constant time. The least and greatest values double as the chunk's summary. A chunk
  * holds no pointers: its bytes mean the same in memory and in a mapped file. */
 #define TL_CHUNK_ROWS 1024
+#define TL_MOST_FIELDS 16
 
 /* A chunk is one of these for each field, followed by the packed values. */
 typedef struct
@@ -38,6 +39,16 @@ tl_column_get_chunk_length (const TlColumn *self, gsize chunk)
 {
   return (guint) MIN (TL_CHUNK_ROWS, self->n_rows - (guint64) chunk * TL_CHUNK_ROWS);
 }
+
+/* The column is not empty. */
+static inline guint
+tl_column_get_n_fields (const TlColumn *self)
+{
+  return self->chunks[0]->offset_bytes / sizeof (TlChunkField);
+}
+
+/* A multiple of 8. */
+gsize tl_column_get_chunk_size_bytes (const TlColumn *self, gsize chunk);
 
 static inline gint64
 tl_column_get (const TlColumn *self, guint64 row, guint field)
@@ -71,6 +82,31 @@ void tl_column_read (const TlColumn *self,
 
 /* The first row whose `field` is at least `value`, or n_rows. The field must be sorted. */
 guint64 tl_column_search (const TlColumn *self, guint field, gint64 value);
+
+/* Reads whole rows, from the first to the last. */
+#define TL_READER_ROWS 32
+
+typedef struct
+{
+  /*< private >*/
+  TlColumn column;
+  guint64 next_row;
+  gint64 rows[TL_READER_ROWS][TL_MOST_FIELDS];
+} TlColumnReader;
+
+void tl_column_reader_init (TlColumnReader *self, const TlColumn *column);
+void tl_column_reader_fill (TlColumnReader *self);
+
+/* Returns a copy of the fields that is valid until the next call, or NULL at the end. */
+static inline gint64 *
+tl_column_reader_next (TlColumnReader *self)
+{
+  if (self->next_row == self->column.n_rows)
+    return NULL;
+  if (self->next_row % TL_READER_ROWS == 0)
+    tl_column_reader_fill (self);
+  return self->rows[self->next_row++ % TL_READER_ROWS];
+}
 
 /* Real numbers are stored by their bits. */
 gint64 tl_column_pack_real (double value);

@@ -66,7 +66,7 @@ tl_trace_data_merge_live_curve (TlTraceData *self, TlStore *store)
       sift_down (cursors, n_cursors, i);
     }
 
-  while (n_cursors > 0)
+  while (n_cursors > 0 && !tl_store_has_failed (store))
     {
       Cursor *next = &cursors[0];
 

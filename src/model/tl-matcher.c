@@ -1,161 +1,209 @@
-/* Pairs sends with receives. */
+#include "tl-matcher.h"
 
-#include "tl-builder-private.h"
+#include "tl-row-sorter.h"
 
-#include "tl-sort.h"
+#include <string.h>
 
-#include <glib/gi18n-lib.h>
-#include <stdlib.h>
-
-/* Endpoints are sorted through pointers, whose addresses keep equal times in the order read. */
-typedef const TlEndpoint *Ref;
-
-typedef struct
+/* One end. The first three are what it is sorted by. */
+enum
 {
-  Ref send;
-  Ref receive;
-} Pair;
+  END_RANKS,
+  END_LABEL,
+  END_TIME_NS,
+  END_TRACK,
+  END_LANE,
+  END_SIZE,
+  END_FLAGS,
+  END_SERIAL,
+  N_END_FIELDS
+};
 
-static int
-compare_queues (Ref left, Ref right)
+#define END_IS_SEND END_SERIAL /* until it has a serial number */
+
+/* A pair is these two, by which it is sorted, and then a row of the message column. */
+enum
 {
-  if (left->sender != right->sender)
-    return TL_COMPARE (left->sender, right->sender);
-  if (left->receiver != right->receiver)
-    return TL_COMPARE (left->receiver, right->receiver);
-  if (left->tag != right->tag)
-    return TL_COMPARE (left->tag, right->tag);
-  return TL_COMPARE (left->communicator, right->communicator);
+  PAIR_SEND_NS,
+  PAIR_SERIAL,
+  PAIR_MESSAGE,
+  N_PAIR_FIELDS = PAIR_MESSAGE + TL_N_MESSAGE_FIELDS
+};
+
+struct _TlMatcher
+{
+  /* Ends wait here, packed, until their tracks' ids are those of the whole trace. */
+  TlStore *store;
+  TlColumnWriter waiting;
+
+  TlRowSorter *ends[2]; /* receives, and sends */
+  TlRowSorter *pairs;
+  gint64 n_serials;
+};
+
+static void
+pack_end (const TlEndpoint *endpoint, gint64 *row)
+{
+  row[END_RANKS] = (gint64) tl_id_pair (endpoint->sender, endpoint->receiver);
+  row[END_LABEL] = (gint64) tl_id_pair (endpoint->communicator, endpoint->tag);
+  row[END_TIME_NS] = endpoint->time_ns;
+  row[END_TRACK] = endpoint->track;
+  row[END_LANE] = endpoint->lane;
+  row[END_SIZE] = endpoint->size;
+  row[END_FLAGS] = endpoint->flags;
+  row[END_IS_SEND] = endpoint->is_send != FALSE;
 }
 
-static int
-compare_times (Ref left, Ref right)
+static void
+add_pair (TlMatcher *self, const gint64 *send, const gint64 *receive)
 {
-  return left->time_ns != right->time_ns ? TL_COMPARE (left->time_ns, right->time_ns)
-                                         : TL_COMPARE (left, right);
+  tl_row_sorter_add (
+      self->pairs,
+      (const gint64[N_PAIR_FIELDS]){
+          [PAIR_SEND_NS] = send[END_TIME_NS],
+          [PAIR_SERIAL] = send[END_SERIAL],
+          [PAIR_MESSAGE + TL_MESSAGE_SEND_TRACK] = send[END_TRACK],
+          [PAIR_MESSAGE + TL_MESSAGE_SEND_LANE] = send[END_LANE],
+          [PAIR_MESSAGE + TL_MESSAGE_RECEIVE_NS] = receive[END_TIME_NS],
+          [PAIR_MESSAGE + TL_MESSAGE_RECEIVE_TRACK] = receive[END_TRACK],
+          [PAIR_MESSAGE + TL_MESSAGE_RECEIVE_LANE] = receive[END_LANE],
+          [PAIR_MESSAGE + TL_MESSAGE_SIZE] = send[END_SIZE],
+          [PAIR_MESSAGE + TL_MESSAGE_TAG] = (guint32) send[END_LABEL],
+          [PAIR_MESSAGE + TL_MESSAGE_COMMUNICATOR] = (gint64) ((guint64) send[END_LABEL] >> 32),
+          [PAIR_MESSAGE + TL_MESSAGE_FLAGS] = send[END_FLAGS] | receive[END_FLAGS],
+      });
 }
 
-/* All sends, then all receives; each by queue and then by time. */
-static int
-compare_endpoints (gconstpointer a, gconstpointer b)
+static guint64
+pair_up (TlMatcher *self)
 {
-  Ref left = *(const Ref *) a, right = *(const Ref *) b;
-  int order = left->is_send != right->is_send ? TL_COMPARE (right->is_send, left->is_send)
-                                              : compare_queues (left, right);
+  const gint64 *receive = tl_row_sorter_next (self->ends[FALSE]);
+  const gint64 *send = tl_row_sorter_next (self->ends[TRUE]);
+  guint64 n_pairs = 0;
 
-  return order != 0 ? order : compare_times (left, right);
-}
-
-static int
-compare_pairs (gint64 left, gint64 right, gpointer pairs)
-{
-  return compare_times (((Pair *) pairs)[left].send, ((Pair *) pairs)[right].send);
-}
-
-static gsize
-pair_up (const Ref *sends, gsize n_sends, const Ref *receives, gsize n_receives, Pair *pairs)
-{
-  gsize n_pairs = 0;
-
-  for (gsize s = 0, r = 0; s < n_sends && r < n_receives;)
+  while (send != NULL && receive != NULL)
     {
-      int order = compare_queues (sends[s], receives[r]);
+      guint key = send[END_RANKS] != receive[END_RANKS] ? END_RANKS : END_LABEL;
+      int order = TL_COMPARE (send[key], receive[key]);
 
       if (order == 0)
-        pairs[n_pairs++] = (Pair){ sends[s], receives[r] };
-      s += order <= 0;
-      r += order >= 0;
+        add_pair (self, send, receive);
+      n_pairs += order == 0;
+
+      if (order <= 0)
+        send = tl_row_sorter_next (self->ends[TRUE]);
+      if (order >= 0)
+        receive = tl_row_sorter_next (self->ends[FALSE]);
     }
 
   return n_pairs;
 }
 
 static TlColumn
-write_messages (TlStore *store, const Pair *pairs, gsize n_pairs)
+write_messages (TlRowSorter *pairs, TlStore *store)
 {
-  g_autofree TlSortEntry *order = g_try_new (TlSortEntry, n_pairs + 1);
   TlColumnWriter writer;
   TlColumn messages;
-
-  for (gsize i = 0; order != NULL && i < n_pairs; i++)
-    order[i] = (TlSortEntry){ pairs[i].send->time_ns, (gint64) i };
-  if (order == NULL || !tl_sort (order, n_pairs, compare_pairs, (gpointer) pairs))
-    {
-      tl_store_fail (store);
-      return (TlColumn){ 0 };
-    }
+  const gint64 *pair;
+  gint64 *row;
 
   tl_column_writer_init (&writer, store, TL_N_MESSAGE_FIELDS);
-  for (gsize i = 0; i < n_pairs; i++)
+  while ((pair = tl_row_sorter_next (pairs)) != NULL
+         && (row = tl_column_writer_append (&writer)) != NULL)
     {
-      const Pair *pair = &pairs[order[i].value];
-      gint64 *row = tl_column_writer_append (&writer);
-
-      if (row == NULL)
-        break;
-
-      row[TL_MESSAGE_SEND_NS] = pair->send->time_ns;
-      row[TL_MESSAGE_SEND_TRACK] = pair->send->track;
-      row[TL_MESSAGE_SEND_LANE] = pair->send->lane;
-      row[TL_MESSAGE_RECEIVE_NS] = pair->receive->time_ns;
-      row[TL_MESSAGE_RECEIVE_TRACK] = pair->receive->track;
-      row[TL_MESSAGE_RECEIVE_LANE] = pair->receive->lane;
-      row[TL_MESSAGE_SIZE] = pair->send->size;
-      row[TL_MESSAGE_FLAGS] = pair->send->flags | pair->receive->flags;
-      row[TL_MESSAGE_TAG] = pair->send->tag;
-      row[TL_MESSAGE_COMMUNICATOR] = pair->send->communicator;
+      memcpy (row, pair + PAIR_MESSAGE, TL_N_MESSAGE_FIELDS * sizeof (gint64));
+      row[TL_MESSAGE_SEND_NS] = pair[PAIR_SEND_NS];
     }
 
+  if (tl_row_sorter_has_failed (pairs))
+    tl_store_fail (store);
   messages = tl_column_writer_snapshot (&writer);
   tl_column_writer_clear (&writer);
   return messages;
 }
 
-static void
-warn_unmatched (TlBuilder *self, gsize count, const char *message)
+TlMatcher *
+tl_matcher_new (void)
 {
-  if (count > 0)
-    tl_builder_add_warning (self, &(TlWarning){ NULL, message, TL_NO_OFFSET, count });
+  TlMatcher *self = g_new0 (TlMatcher, 1);
+
+  self->store = tl_store_new_scratch ();
+  tl_column_writer_init (&self->waiting, self->store, N_END_FIELDS);
+  for (guint i = 0; i < G_N_ELEMENTS (self->ends); i++)
+    self->ends[i] = tl_row_sorter_new (N_END_FIELDS, END_TIME_NS + 1, TL_SORTER_BATCH_ROWS);
+  self->pairs = tl_row_sorter_new (N_PAIR_FIELDS, PAIR_SERIAL + 1, TL_SORTER_BATCH_ROWS);
+  return self;
 }
 
 void
-tl_builder_match_messages (TlBuilder *self)
+tl_matcher_free (TlMatcher *self)
 {
-  gsize n_endpoints = self->endpoints.length, n_given = self->pairs.length / 2, n_sends = 0,
-        n_pairs;
-  g_autofree Ref *sorted = g_try_new (Ref, n_endpoints + 1);
-  g_autofree Pair *pairs = g_try_new (Pair, n_endpoints / 2 + n_given + 1);
+  for (guint i = 0; i < G_N_ELEMENTS (self->ends); i++)
+    g_clear_pointer (&self->ends[i], tl_row_sorter_free);
+  tl_row_sorter_free (self->pairs);
+  tl_column_writer_clear (&self->waiting);
+  tl_store_unref (self->store);
+  g_free (self);
+}
 
-  if (sorted == NULL || pairs == NULL)
+void
+tl_matcher_add (TlMatcher *self, const TlEndpoint *endpoint)
+{
+  gint64 *row = tl_column_writer_append (&self->waiting);
+
+  if (row != NULL)
+    pack_end (endpoint, row);
+}
+
+void
+tl_matcher_add_pair (TlMatcher *self, const TlEndpoint *send, const TlEndpoint *receive)
+{
+  gint64 rows[2][N_END_FIELDS];
+
+  pack_end (send, rows[0]);
+  pack_end (receive, rows[1]);
+  rows[0][END_SERIAL] = self->n_serials++;
+  add_pair (self, rows[0], rows[1]);
+}
+
+void
+tl_matcher_join (TlMatcher *self, TlMatcher *part, const guint32 *track_map)
+{
+  TlColumn waiting = tl_column_writer_snapshot (&part->waiting);
+  TlColumnReader reader;
+
+  if (tl_store_has_failed (part->store))
+    tl_store_fail (self->store);
+
+  tl_column_reader_init (&reader, &waiting);
+  for (gint64 *row; (row = tl_column_reader_next (&reader)) != NULL;)
     {
-      tl_builder_fail (self);
-      return;
+      TlRowSorter *ends = self->ends[row[END_IS_SEND]];
+
+      if (tl_row_sorter_has_failed (ends))
+        return;
+      if (track_map != NULL && row[END_TRACK] != TL_NONE)
+        row[END_TRACK] = track_map[row[END_TRACK]];
+      row[END_SERIAL] = self->n_serials++;
+      tl_row_sorter_add (ends, row);
+    }
+}
+
+TlColumn
+tl_matcher_finish (TlMatcher *self, TlStore *store, guint64 *n_lone_sends, guint64 *n_lone_receives)
+{
+  guint64 n_pairs;
+
+  tl_matcher_join (self, self, NULL);
+  n_pairs = pair_up (self);
+  *n_lone_sends = tl_row_sorter_get_length (self->ends[TRUE]) - n_pairs;
+  *n_lone_receives = tl_row_sorter_get_length (self->ends[FALSE]) - n_pairs;
+
+  for (guint i = 0; i < G_N_ELEMENTS (self->ends); i++)
+    {
+      if (tl_row_sorter_has_failed (self->ends[i]) || tl_store_has_failed (self->store))
+        tl_store_fail (store);
+      g_clear_pointer (&self->ends[i], tl_row_sorter_free);
     }
 
-  for (gsize i = 0; i < n_endpoints; i++)
-    {
-      sorted[i] = &tl_vector_at (&self->endpoints, TlEndpoint, i);
-      n_sends += sorted[i]->is_send != FALSE;
-      tl_builder_cover_time (self, sorted[i]->time_ns);
-    }
-
-  qsort (sorted, n_endpoints, sizeof (gpointer), compare_endpoints);
-  n_pairs = pair_up (sorted, n_sends, sorted + n_sends, n_endpoints - n_sends, pairs);
-  for (gsize i = 0; i < n_given; i++)
-    {
-      Ref send = &tl_vector_at (&self->pairs, TlEndpoint, 2 * i);
-
-      pairs[n_pairs + i] = (Pair){ send, send + 1 };
-      tl_builder_cover_time (self, send[0].time_ns);
-      tl_builder_cover_time (self, send[1].time_ns);
-    }
-
-  self->data->messages = write_messages (self->store, pairs, n_pairs + n_given);
-
-  warn_unmatched (self, n_sends - n_pairs,
-                  _ ("A send has no matching receive, so it has no arrow"));
-  warn_unmatched (self, n_endpoints - n_sends - n_pairs,
-                  _ ("A receive has no matching send, so it has no arrow"));
-  tl_vector_clear (&self->endpoints);
-  tl_vector_clear (&self->pairs);
+  return write_messages (self->pairs, store);
 }

@@ -69,7 +69,8 @@ radix_sort (TlSortEntry *entries, TlSortEntry *scratch, gsize n, const Ties *tie
 
   if (min == max)
     {
-      merge_sort (entries, scratch, n, ties);
+      if (n <= FEW || ties->func != NULL)
+        merge_sort (entries, scratch, n, ties);
       return;
     }
 
@@ -110,7 +111,9 @@ tl_sort (TlSortEntry *entries, gsize n_entries, TlTieFunc tie_func, gpointer use
   const Ties ties = { tie_func, user_data };
   g_autofree TlSortEntry *scratch = NULL;
 
-  if (is_sorted (entries, n_entries, &ties))
+  if (n_entries <= FEW)
+    insertion_sort (entries, n_entries, &ties);
+  if (n_entries <= FEW || is_sorted (entries, n_entries, &ties))
     return TRUE;
 
   scratch = g_try_new (TlSortEntry, n_entries);

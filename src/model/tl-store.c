@@ -1,12 +1,17 @@
 #include "tl-store-private.h"
 
 #include "tl-pages.h"
+#include "tl-scope.h"
+#include "tl-vector.h"
 
 #include <string.h>
 
 /* Slabs start small because a trace of many files has a store for each. */
 #define FIRST_SLAB_BYTES ((gsize) 4 << 10)
 #define MOST_SPARE_SLABS 4
+
+/* A smaller chunk is not worth a system call. */
+#define LEAST_SPILLED_BYTES 512
 
 struct _TlStore
 {
@@ -18,6 +23,12 @@ struct _TlStore
   gsize free_bytes;
   gsize slab_bytes;
   gboolean failed;
+
+  TlSpill *spill; /* or NULL */
+  TlVector draft; /* the chunk that is on its way there */
+
+  gpointer kept;
+  GDestroyNotify destroy_kept;
 };
 
 static void
@@ -48,8 +59,8 @@ add_slab (TlStore *self, gsize needed_bytes)
   return TRUE;
 }
 
-TlStore *
-tl_store_new (void)
+static TlStore *
+new_store (TlSpill *spill)
 {
   TlStore *self = g_atomic_rc_box_new0 (TlStore);
 
@@ -57,7 +68,20 @@ tl_store_new (void)
   self->huge_slabs = g_ptr_array_new_with_free_func (free_huge_slab);
   self->spare_slabs = g_ptr_array_new_with_free_func (free_huge_slab);
   self->slab_bytes = FIRST_SLAB_BYTES;
+  self->spill = spill != NULL ? tl_spill_ref (spill) : NULL;
   return self;
+}
+
+TlStore *
+tl_store_new (void)
+{
+  return new_store (tl_scope_get () != NULL ? tl_scope_get ()->lasting : NULL);
+}
+
+TlStore *
+tl_store_new_scratch (void)
+{
+  return new_store (tl_scope_get () != NULL ? tl_scope_get ()->scratch : NULL);
 }
 
 TlStore *
@@ -74,6 +98,10 @@ clear_store (gpointer data)
   g_ptr_array_unref (self->slabs);
   g_ptr_array_unref (self->huge_slabs);
   g_ptr_array_unref (self->spare_slabs);
+  g_clear_pointer (&self->spill, tl_spill_unref);
+  tl_vector_clear (&self->draft);
+  if (self->destroy_kept != NULL)
+    self->destroy_kept (self->kept);
 }
 
 void
@@ -110,6 +138,43 @@ tl_store_copy (TlStore *self, gconstpointer data, gsize size_bytes)
   return copy;
 }
 
+gpointer
+tl_store_begin_chunk (TlStore *self, gsize size_bytes)
+{
+  if (tl_scope_is_cancelled ())
+    {
+      self->failed = TRUE;
+      return NULL;
+    }
+
+  if (self->spill != NULL && size_bytes >= LEAST_SPILLED_BYTES
+      && tl_vector_reserve (&self->draft, 1, size_bytes))
+    return self->draft.data;
+  return tl_store_alloc (self, size_bytes);
+}
+
+/* When the disk is full, memory takes over. */
+gconstpointer
+tl_store_end_chunk (TlStore *self, gconstpointer chunk, gsize size_bytes)
+{
+  gconstpointer spilled;
+
+  if (chunk != self->draft.data)
+    return chunk;
+
+  spilled = tl_spill_add (self->spill, chunk, size_bytes);
+  return spilled != NULL ? spilled : tl_store_copy (self, chunk, size_bytes);
+}
+
+void
+tl_store_keep (TlStore *self, gpointer data, GDestroyNotify destroy)
+{
+  g_return_if_fail (self->destroy_kept == NULL);
+
+  self->kept = data;
+  self->destroy_kept = destroy;
+}
+
 void
 tl_store_reuse (TlStore *self, gpointer pages, gsize size_bytes)
 {
@@ -124,6 +189,7 @@ void
 tl_store_trim (TlStore *self)
 {
   g_ptr_array_set_size (self->spare_slabs, 0);
+  tl_vector_clear (&self->draft);
   if (self->is_in_huge_slab)
     tl_pages_release (self->free_space, self->free_bytes);
 }

@@ -2,7 +2,8 @@
 
 #include "tl-trace.h"
 
-/* The contents of a trace. A builder fills one in and then hands it to the trace. */
+/* The contents of a trace. A builder fills one in and then hands it to the trace. What is added
+ * here, or to the records, must also be added to src/index/tl-trace-codec.c. */
 typedef struct
 {
   TlTrace *base; /* of a shifted trace; it owns the symbols, contexts and strings */
@@ -16,6 +17,7 @@ typedef struct
   GPtrArray *stores;
   TlSymbols *symbols;
   TlContext *contexts;
+  gboolean has_mapped_contexts; /* they are read-only, and a store keeps them */
   guint32 n_contexts;
   guint32 max_depth;
 
@@ -38,6 +40,13 @@ typedef struct
   GArray *properties;
   GArray *warnings;
 } TlTraceData;
+
+/* A part's map of context ids is preceded by its length. */
+static inline guint32
+tl_context_map_get_length (const guint32 *map)
+{
+  return map[-1];
+}
 
 TlTraceData *tl_trace_data_new (void);
 void tl_trace_data_free (TlTraceData *self);

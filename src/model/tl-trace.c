@@ -90,7 +90,8 @@ tl_trace_data_free (TlTraceData *self)
   if (self->base == NULL)
     {
       tl_symbols_free (self->symbols);
-      g_free (self->contexts);
+      if (!self->has_mapped_contexts)
+        g_free (self->contexts);
     }
 
   g_clear_object (&self->base);

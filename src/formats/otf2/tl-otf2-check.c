@@ -1,5 +1,7 @@
 #include "tl-otf2-check.h"
 
+#include "tl-scope.h"
+
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -221,6 +223,7 @@ open_file (const char *path, guint64 *size_bytes)
 {
   GStatBuf status;
 
+  tl_scope_note_path (path);
   errno = EINVAL;
   if (g_stat (path, &status) != 0 || !S_ISREG (status.st_mode))
     return NULL;
