@@ -590,6 +590,14 @@ tl_page_has_input (TlPage *self, const TlInput *input)
          && now.st_mtim.tv_nsec == self->first_file.st_mtim.tv_nsec;
 }
 
+TlDocument *
+tl_page_get_document (TlPage *self)
+{
+  GtkWidget *shown = gtk_stack_get_visible_child (self->stack);
+
+  return TL_IS_TRACE_VIEW (shown) ? tl_trace_view_get_document (TL_TRACE_VIEW (shown)) : NULL;
+}
+
 const char *
 tl_page_get_title (TlPage *self)
 {

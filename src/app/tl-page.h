@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tl-document.h"
 #include "tl-input.h"
 
 #include <adwaita.h>
@@ -22,6 +23,9 @@ void tl_page_close (TlPage *self);
 
 /* Whether the page has or is loading this trace, and it has not been recorded anew since. */
 gboolean tl_page_has_input (TlPage *self, const TlInput *input);
+
+/* Of the trace that is shown, or NULL. */
+TlDocument *tl_page_get_document (TlPage *self);
 
 const char *tl_page_get_title (TlPage *self);
 const char *tl_page_get_subtitle (TlPage *self);
