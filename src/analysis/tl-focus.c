@@ -37,3 +37,16 @@ tl_focus_step (TlFocus *self, TlTrace *trace, gboolean forward)
 
   return found;
 }
+
+char *
+tl_describe_track (TlTrace *trace, guint32 id)
+{
+  const TlTrack *track = tl_trace_get_track (trace, id);
+  const TlTrack *parent =
+      track->parent != TL_NONE ? tl_trace_get_track (trace, track->parent) : NULL;
+
+  if (parent != NULL && parent->kind == TL_TRACK_PROCESS && parent->first_child == id
+      && track->next_sibling == TL_NONE)
+    id = track->parent;
+  return tl_trace_dup_track_path (trace, id);
+}

@@ -17,6 +17,9 @@ typedef struct
 
 TlFocus tl_focus_make (const TlSeries *lane, TlPoint point);
 
+/* A track's path for people. The only thread of a process goes by the name of that. */
+char *tl_describe_track (TlTrace *trace, guint32 track);
+
 /* Moves to the next or previous item of the track, by start and then by lane. FALSE if there is
  * none. */
 gboolean tl_focus_step (TlFocus *self, TlTrace *trace, gboolean forward);

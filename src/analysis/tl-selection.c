@@ -8,11 +8,13 @@ struct _TlSelection
   TlFocus focus;
   gboolean has_focus;
   TlHighlight highlight;
+  TlRoute route;
 };
 
 static guint changed_signal;
 static guint focus_changed_signal;
 static guint highlight_changed_signal;
+static guint route_changed_signal;
 
 G_DEFINE_TYPE (TlSelection, tl_selection, G_TYPE_OBJECT)
 
@@ -22,6 +24,8 @@ tl_selection_finalize (GObject *object)
   TlSelection *self = TL_SELECTION (object);
 
   tl_filter_clear (&self->filter);
+  g_free (self->route.label);
+  g_clear_pointer (&self->route.ends, g_bytes_unref);
   g_free (self->highlight.label);
   g_clear_pointer (&self->highlight.contexts, g_bytes_unref);
 
@@ -35,6 +39,8 @@ tl_selection_class_init (TlSelectionClass *klass)
 
   changed_signal = g_signal_new ("changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+  route_changed_signal = g_signal_new ("route-changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
   highlight_changed_signal = g_signal_new ("highlight-changed", TL_TYPE_SELECTION,
                                            G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   focus_changed_signal = g_signal_new ("focus-changed", TL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
@@ -125,17 +131,63 @@ tl_selection_get_highlight (TlSelection *self)
   return self->highlight.contexts != NULL ? &self->highlight : NULL;
 }
 
+/* The new values may be the old ones. */
+static void
+replace_part (TlSelection *self,
+              char **label,
+              GBytes **flags,
+              const char *new_label,
+              GBytes *new_flags,
+              guint signal)
+{
+  g_autofree char *old_label = *label;
+  g_autoptr (GBytes) old_flags = *flags;
+
+  *label = g_strdup (new_label);
+  *flags = new_flags != NULL ? g_bytes_ref (new_flags) : NULL;
+  if (old_flags != NULL || new_flags != NULL)
+    g_signal_emit (self, signal, 0);
+}
+
 void
 tl_selection_set_highlight (TlSelection *self, const char *label, GBytes *contexts)
 {
-  TlHighlight old = self->highlight;
+  replace_part (self, &self->highlight.label, &self->highlight.contexts, label, contexts,
+                highlight_changed_signal);
+}
 
-  if (contexts == NULL && old.contexts == NULL)
-    return;
+const TlRoute *
+tl_selection_get_route (TlSelection *self)
+{
+  return self->route.ends != NULL ? &self->route : NULL;
+}
 
-  self->highlight =
-      (TlHighlight){ g_strdup (label), contexts != NULL ? g_bytes_ref (contexts) : NULL };
-  g_signal_emit (self, highlight_changed_signal, 0);
-  g_free (old.label);
-  g_clear_pointer (&old.contexts, g_bytes_unref);
+void
+tl_selection_set_route (TlSelection *self, const char *label, GBytes *ends)
+{
+  replace_part (self, &self->route.label, &self->route.ends, label, ends, route_changed_signal);
+}
+
+gboolean
+tl_selection_clear (TlSelection *self)
+{
+  gboolean had_any = !tl_filter_equal (&self->filter, &TL_FILTER_ALL) || self->has_focus
+                     || self->highlight.contexts != NULL || self->route.ends != NULL;
+
+  tl_selection_set_filter (self, &TL_FILTER_ALL);
+  tl_selection_set_focus (self, NULL);
+  tl_selection_set_highlight (self, NULL, NULL);
+  tl_selection_set_route (self, NULL, NULL);
+  return had_any;
+}
+
+gboolean
+tl_route_has (GBytes *ends, const TlColumn *messages, guint64 row)
+{
+  const guint8 *flags = ends != NULL ? g_bytes_get_data (ends, NULL) : NULL;
+
+  return flags == NULL
+         || ((flags[tl_column_get (messages, row, TL_MESSAGE_SEND_TRACK)] & TL_ROUTE_SENDS)
+             && (flags[tl_column_get (messages, row, TL_MESSAGE_RECEIVE_TRACK)]
+                 & TL_ROUTE_RECEIVES));
 }

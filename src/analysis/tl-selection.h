@@ -34,3 +34,26 @@ typedef struct
 /* NULL for none. Setting it emits "highlight-changed". */
 const TlHighlight *tl_selection_get_highlight (TlSelection *self);
 void tl_selection_set_highlight (TlSelection *self, const char *label, GBytes *contexts);
+
+typedef enum
+{
+  TL_ROUTE_SENDS = 1 << 0,
+  TL_ROUTE_RECEIVES = 1 << 1,
+} TlRouteFlags;
+
+/* The messages from some tracks to some others. */
+typedef struct
+{
+  char *label;
+  GBytes *ends; /* TlRouteFlags for each track, a byte each */
+} TlRoute;
+
+/* NULL for none. Setting it emits "route-changed". */
+const TlRoute *tl_selection_get_route (TlSelection *self);
+void tl_selection_set_route (TlSelection *self, const char *label, GBytes *ends);
+
+/* Returns whether anything was selected. */
+gboolean tl_selection_clear (TlSelection *self);
+
+/* Whether the message in a row of the message column takes the route; all take NULL. */
+gboolean tl_route_has (GBytes *ends, const TlColumn *messages, guint64 row);

@@ -7,7 +7,7 @@
 
 /* The first is the default. */
 static const TlRenderView *const views[] = { &tl_render_timeline, &tl_render_flame,
-                                             &tl_render_heatmap };
+                                             &tl_render_heatmap, &tl_render_messages };
 
 typedef struct
 {

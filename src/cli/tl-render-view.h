@@ -22,6 +22,7 @@ typedef struct
 
 extern const TlRenderView tl_render_flame;
 extern const TlRenderView tl_render_heatmap;
+extern const TlRenderView tl_render_messages;
 extern const TlRenderView tl_render_timeline;
 
 /* For a view over time: fails, with advice on the topic, unless the range holds such data. */

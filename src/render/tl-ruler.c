@@ -5,18 +5,21 @@
 #define LEAST_TICK_SPACING 110
 #define VEIL_ALPHA 0.55
 
-/* 1, 2 or 5 times a power of ten. */
+gint64
+tl_round_up_to_step (double least)
+{
+  gint64 power = 1;
+
+  least = MIN (least, 1e18);
+  while ((double) power * 5 < least)
+    power *= 10;
+  return (double) power >= least ? power : (double) power * 2 >= least ? power * 2 : power * 5;
+}
+
 static gint64
 choose_step (const TlAxis *axis)
 {
-  double least_ns = MIN (tl_axis_get_ns_per_pixel (axis) * LEAST_TICK_SPACING, 1e18);
-  gint64 power = 1;
-
-  while ((double) power * 5 < least_ns)
-    power *= 10;
-  return (double) power >= least_ns       ? power
-         : (double) power * 2 >= least_ns ? power * 2
-                                          : power * 5;
+  return tl_round_up_to_step (tl_axis_get_ns_per_pixel (axis) * LEAST_TICK_SPACING);
 }
 
 /* Ticks are counted from the origin. */

@@ -6,6 +6,9 @@
 
 #define TL_RULER_HEIGHT 26
 
+/* The next of 1, 2, 5, 10, 20 and so on. */
+gint64 tl_round_up_to_step (double least);
+
 /* Paints the time labels, and the duration of the filter's range over it. */
 void tl_ruler_paint (TlCanvas *canvas, const TlAxis *axis, const TlFilter *filter, int y);
 

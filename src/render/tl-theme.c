@@ -36,27 +36,31 @@ from_oklch (double lightness, double chroma, double hue_degrees)
 }
 
 static void
-fill_function_colors (TlTheme *self, gboolean dark, double least_lightness)
+fill_function_colors (TlTheme *self, gboolean dark, double lightness, double role_step)
 {
   static const struct
   {
     double first_hue, last_hue, chroma;
+    int step; /* of lightness, for communication */
   } ranges[TL_N_ROLES] = {
-    [TL_ROLE_USER] = { 115, 305, 0.105 },   [TL_ROLE_LIBRARY] = { 90, 310, 0.04 },
-    [TL_ROLE_RUNTIME] = { 60, 280, 0.012 }, [TL_ROLE_SEND] = { 58, 80, 0.14 },
-    [TL_ROLE_RECEIVE] = { 20, 38, 0.14 },   [TL_ROLE_COLLECTIVE] = { 340, 360, 0.13 },
+    [TL_ROLE_USER] = { 165, 312, 0.105, 0 },   [TL_ROLE_LIBRARY] = { 170, 310, 0.04, 0 },
+    [TL_ROLE_RUNTIME] = { 60, 280, 0.012, 0 }, [TL_ROLE_SEND] = { 84, 102, 0.15, 1 },
+    [TL_ROLE_RECEIVE] = { 26, 42, 0.16, -1 },  [TL_ROLE_COLLECTIVE] = { 52, 70, 0.15, 0 },
   };
 
   for (guint role = 0; role < TL_N_ROLES; role++)
     for (guint shade = 0; shade < TL_N_SHADES; shade++)
       {
-        double lightness = least_lightness + 0.045 * (shade % N_LIGHTNESSES);
+        int level = (int) (shade % N_LIGHTNESSES) - 1;
+        double offset = tl_role_is_communication (role)
+                            ? ranges[role].step * role_step + 0.012 * level
+                            : 0.045 * level;
         double hue = ranges[role].first_hue
                      + (ranges[role].last_hue - ranges[role].first_hue) * shade / TL_N_SHADES;
 
-        if (!dark && tl_role_is_communication (role))
-          lightness -= 0.03;
-        self->functions[role][shade] = from_oklch (lightness, ranges[role].chroma, hue);
+        self->functions[role][shade] =
+            from_oklch (lightness + offset - (!dark && tl_role_is_communication (role) ? 0.015 : 0),
+                        ranges[role].chroma, hue);
       }
 }
 
@@ -66,7 +70,10 @@ fill_theme (TlTheme *self, gboolean dark, gboolean high_contrast)
   /* In high contrast, spans and curves keep further from the ground. */
   double shift = !high_contrast ? 0 : dark ? 1 : -1;
 
-  fill_function_colors (self, dark, dark ? 0.44 + 0.26 * shift : 0.76 + 0.38 * shift);
+  fill_function_colors (self, dark, dark ? 0.485 + 0.26 * shift : 0.805 + 0.38 * shift,
+                        high_contrast ? 0.045
+                        : dark        ? 0.065
+                                      : 0.085);
 
   for (guint i = 0; i < TL_N_CURVE_COLORS; i++)
     self->curves[i] = from_oklch ((dark ? 0.74 : 0.58) + 0.1 * shift, 0.15, 255 + 135.0 * i);

@@ -31,7 +31,8 @@ const TlTheme *tl_theme_get (gboolean dark);
 const TlTheme *tl_theme_get_high_contrast (gboolean dark);
 
 /* Unless the trace has its own, it depends only on the function's name and role: communication is
- * red to orange, the run-time grey, and other code green to violet. */
+ * red to yellow, the run-time grey, and other code teal to violet. With red-green colour blindness
+ * too these stay apart, and the kinds of communication differ in lightness. */
 static inline TlColor
 tl_theme_get_function_color (const TlTheme *self, const TlFunction *function)
 {
@@ -41,14 +42,18 @@ tl_theme_get_function_color (const TlTheme *self, const TlFunction *function)
   return self->functions[function->role][((function->hash * 0x9E3779B1U) >> 8) % TL_N_SHADES];
 }
 
-/* Black or white on a colour of the trace's own. */
+/* Black or white, for text on a colour. */
+static inline TlColor
+tl_color_get_contrast (TlColor color)
+{
+  return 3 * (color >> 16 & 0xFF) + 6 * (color >> 8 & 0xFF) + (color & 0xFF) > 1250 ? 0x000000
+                                                                                    : 0xFFFFFF;
+}
+
 static inline TlColor
 tl_theme_get_label_color (const TlTheme *self, const TlFunction *function)
 {
-  guint32 brightness = 3 * (function->color >> 16 & 0xFF) + 6 * (function->color >> 8 & 0xFF)
-                       + (function->color & 0xFF);
-
-  return function->color == 0 ? self->span_text : brightness > 1250 ? 0x000000 : 0xFFFFFF;
+  return function->color == 0 ? self->span_text : tl_color_get_contrast (function->color);
 }
 
 /* `amount` of `over`, from 0 to 1, on top of `under`. */

@@ -1,12 +1,14 @@
 #include "tl-details.h"
 
 #include "tl-samples.h"
+#include "tl-steps.h"
 #include "tl-units.h"
 
 #include <glib/gi18n-lib.h>
 
 #define NO_ROW G_MAXUINT64
 #define MOST_CALLEES 5
+#define MOST_MESSAGES 3
 
 static const char *const link_names[TL_N_LINK_KINDS] = {
   [TL_LINK_CREATOR] = N_ ("Created by"), [TL_LINK_CALLER] = N_ ("Called in"),
@@ -213,6 +215,36 @@ add_waits (GArray *details, TlTrace *trace, const TlFocus *focus)
     add_links (details, trace, item, TRUE);
 }
 
+static void
+add_messages (GArray *details, TlTrace *trace, const TlFocus *focus, gboolean sent)
+{
+  g_autoptr (GArray) rows = tl_list_messages (trace, focus, sent, MOST_MESSAGES + 1);
+  const TlColumn *messages = tl_trace_get_messages (trace);
+  const char *key = sent ? _ ("Sends to") : _ ("Receives from");
+
+  for (guint i = 0; i < MIN (rows->len, MOST_MESSAGES); i++)
+    {
+      guint64 row = g_array_index (rows, guint64, i);
+      g_autofree char *peer = tl_describe_track (
+          trace, (guint32) tl_column_get (messages, row,
+                                          sent ? TL_MESSAGE_RECEIVE_TRACK : TL_MESSAGE_SEND_TRACK));
+      TlDetail detail = { .key = key };
+
+      detail.is_link = tl_find_message_end (trace, row, !sent, &detail.target);
+      /* Translators: the other end of a message, its size and its tag. */
+      detail.value =
+          g_strdup_printf (_ ("%s: %s, tag %lld"), peer,
+                           tl_format_value ((double) tl_column_get (messages, row, TL_MESSAGE_SIZE),
+                                            tl_trace_get_message_unit (trace))
+                               .text,
+                           (long long) tl_column_get (messages, row, TL_MESSAGE_TAG));
+      g_array_append_val (details, detail);
+    }
+
+  if (rows->len > MOST_MESSAGES)
+    add_text (details, key, _ ("More than these"));
+}
+
 GArray *
 tl_details_new (TlTrace *trace, const TlFocus *focus)
 {
@@ -242,6 +274,11 @@ tl_details_new (TlTrace *trace, const TlFocus *focus)
   add_duration (details, _ ("Duration"), duration_ns);
   add_text (details, _ ("Sampled stack"), stack);
   add_waits (details, trace, focus);
+  if (focus->innermost == TL_ROOT)
+    {
+      add_messages (details, trace, focus, FALSE);
+      add_messages (details, trace, focus, TRUE);
+    }
   if (item != NO_ROW)
     add_item (details, trace, item);
   if (wait != NO_ROW)

@@ -1,10 +1,17 @@
 render_sources += files(
+  'tl-arrangement.c',
   'tl-arrows.c',
+  'tl-coloring.c',
   'tl-curves.c',
+  'tl-matrix-painter.c',
+  'tl-minimap-painter.c',
+  'tl-overview.c',
   'tl-row-header.c',
+  'tl-share-bars.c',
   'tl-strips.c',
   'tl-timeline-hit.c',
   'tl-timeline-layout.c',
   'tl-timeline-painter.c',
+  'tl-timeline-rows.c',
   'tl-utilisation.c',
 )

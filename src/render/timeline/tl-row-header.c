@@ -41,7 +41,10 @@ paint_waiting (TlCanvas *canvas, const TlWaiting *waiting, const TlRow *row, int
   const TlTheme *theme = canvas->theme;
   double waiting_ns = waiting->track_ns[row->track];
   gboolean is_longest = waiting_ns == waiting->longest_ns;
-  int x = get_text_x (row), bar_y = y + LINE_HEIGHT - (row->height > LINE_HEIGHT ? 1 : 4);
+  int x = get_text_x (row), bar_y = y + LINE_HEIGHT
+                                    - (row->height > LINE_HEIGHT + 2 ? 1
+                                       : row->height < LINE_HEIGHT   ? 6
+                                                                     : 4);
   g_autofree char *text = NULL;
 
   if (waiting_ns <= 0 || (row->kind == TL_ROW_HEADING && row->fold == TL_FOLD_OPEN))
@@ -84,11 +87,13 @@ tl_row_header_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow
   int top = tl_timeline_scene_get_y (scene, row), x = get_text_x (row);
   gboolean is_selected = row->track != TL_NONE && scene->filter->tracks != NULL
                          && tl_filter_accepts_track (scene->filter, row->track);
+  int first_y = TL_RULER_HEIGHT + (row->is_pinned ? 0 : tl_timeline_scene_get_fixed_height (scene));
   double right = RIGHT;
 
   /* The name of a tall row stays in view while the row does. */
-  int y =
-      row->n_strips > 2 ? CLAMP (TL_RULER_HEIGHT, top, top + row->height - 2 * LINE_HEIGHT) : top;
+  int y = row->height > 2 * LINE_HEIGHT && row->n_strips > 2
+              ? CLAMP (first_y, top, top + row->height - 2 * LINE_HEIGHT)
+              : top - MAX (LINE_HEIGHT - row->height, 0) / 2;
 
   if (is_selected)
     tl_canvas_fill (canvas, 0, top, TL_HEADER_WIDTH, row->height,
@@ -98,7 +103,7 @@ tl_row_header_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow
                     row->fold != TL_FOLD_CLOSED);
   if (row->track != TL_NONE && scene->waiting != NULL)
     right = paint_waiting (canvas, scene->waiting, row, y);
-  if (row->fold == TL_FOLD_PARTLY_OPEN)
+  if (row->fold == TL_FOLD_PARTLY_OPEN && row->height >= 2 * LINE_HEIGHT)
     paint_more_levels (canvas, row, top);
 
   tl_canvas_draw_text (canvas,

@@ -8,6 +8,7 @@
 #define NARROWEST_LABELLED 40
 #define NARROWEST_SEPARATED 4
 #define LABEL_MARGIN 4
+#define LOWEST_LABELLED 14
 
 /* A column that is almost idle is still this strong, so that short spans stay visible. */
 #define FAINTEST 0.5
@@ -19,7 +20,10 @@
 typedef struct
 {
   TlCanvas *canvas;
+  const TlTimelineScene *scene;
   TlTrace *trace;
+  const guint8 *is_lit; /* by context; NULL for all */
+  int strip_height;
   guint n_columns;
   TlCell *cells;
   TlColor *colors;
@@ -40,14 +44,43 @@ find_box_end (const Strips *self, guint first)
   return end;
 }
 
+static TlColor
+get_color (const Strips *self, guint32 context)
+{
+  const TlTheme *theme = self->canvas->theme;
+  TlColor color =
+      self->scene->colors != NULL
+          ? self->scene->colors[tl_trace_get_context_frame (self->trace, context)->function]
+          : tl_theme_get_function_color (theme,
+                                         tl_trace_get_context_function (self->trace, context));
+
+  return color == TL_NO_COLOR || self->is_lit == NULL || self->is_lit[context]
+             ? color
+             : tl_color_mix (color, theme->background, TL_DIMMING);
+}
+
+static TlColor
+get_label_color (const Strips *self, guint32 context)
+{
+  const TlTheme *theme = self->canvas->theme;
+  const TlFunction *function = tl_trace_get_context_function (self->trace, context);
+  TlColor color = get_color (self, context);
+
+  if (self->is_lit != NULL && !self->is_lit[context])
+    return tl_color_mix (theme->dim_text, theme->background, 0.3);
+  return color == tl_theme_get_function_color (theme, function)
+             ? tl_theme_get_label_color (theme, function)
+             : tl_color_get_contrast (color);
+}
+
 static void
 color_box (Strips *self, guint first, guint end)
 {
   const TlTheme *theme = self->canvas->theme;
-  guint32 context = self->cells[first].context;
-  TlColor color = context != TL_NONE ? tl_theme_get_function_color (
-                      theme, tl_trace_get_context_function (self->trace, context))
-                                     : TL_NO_COLOR;
+  TlColor color = self->cells[first].context != TL_NONE
+                      ? get_color (self, self->cells[first].context)
+                      : TL_NO_COLOR;
+  guint32 context = color != TL_NO_COLOR ? self->cells[first].context : TL_NONE;
   gboolean is_wide = end - first >= (guint) (NARROWEST_SEPARATED * self->canvas->scale);
 
   for (guint i = first; i < end; i++)
@@ -72,7 +105,7 @@ static void
 paint_cells (Strips *self, guint strip)
 {
   TlCanvas *canvas = self->canvas;
-  int y = self->top + (int) strip * TL_STRIP_HEIGHT;
+  int y = self->top + (int) strip * self->strip_height;
   double scale = canvas->scale;
 
   for (guint first = 0, end; first < self->n_columns; first = end)
@@ -80,20 +113,63 @@ paint_cells (Strips *self, guint strip)
       end = find_box_end (self, first);
       color_box (self, first, end);
     }
-  tl_canvas_fill_strip (canvas, TL_HEADER_WIDTH, y, TL_STRIP_HEIGHT - 1, self->colors,
+  tl_canvas_fill_strip (canvas, TL_HEADER_WIDTH, y, self->strip_height - 1, self->colors,
                         self->n_columns);
 
   for (guint first = 0, end; first < self->n_columns; first = end)
     {
       end = find_box_end (self, first);
-      if (self->cells[first].context != TL_NONE && (end - first) / scale >= NARROWEST_LABELLED)
+      if (self->colors[first] != TL_NO_COLOR && self->strip_height >= LOWEST_LABELLED
+          && (end - first) / scale >= NARROWEST_LABELLED)
         tl_canvas_draw_text (
-            canvas, TL_FONT_SMALL,
-            tl_theme_get_label_color (canvas->theme, tl_trace_get_context_function (
-                                                         self->trace, self->cells[first].context)),
+            canvas, TL_FONT_SMALL, get_label_color (self, self->cells[first].context),
             tl_trace_get_context_function (self->trace, self->cells[first].context)->label,
-            TL_HEADER_WIDTH + first / scale + LABEL_MARGIN, y + (TL_STRIP_HEIGHT - 1) / 2.0,
+            TL_HEADER_WIDTH + first / scale + LABEL_MARGIN, y + (self->strip_height - 1) / 2.0,
             (end - first) / scale - 1.5 * LABEL_MARGIN);
+    }
+}
+
+/* The first mark that is not before a lane of a track. */
+static guint
+find_marks (const GArray *marks, guint32 track, guint32 lane)
+{
+  guint low = 0, high = marks->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      const TlFocus *mark = &g_array_index (marks, TlFocus, middle);
+
+      if (mark->track < track || (mark->track == track && mark->lane < lane))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+/* What was searched for takes its columns from what would else dominate them. */
+static void
+bring_out_hits (Strips *self, const TlSeries *lanes, guint n_lanes)
+{
+  const TlAxis *axis = &self->scene->axis;
+  const GArray *marks = self->scene->hits->marks;
+  guint end = find_marks (marks, lanes->track, lanes[n_lanes - 1].index + 1);
+
+  for (guint i = find_marks (marks, lanes->track, lanes->index); i < end; i++)
+    {
+      const TlFocus *mark = &g_array_index (marks, TlFocus, i);
+      double left = (tl_axis_get_x (axis, mark->begin_ns) - TL_HEADER_WIDTH) * self->canvas->scale,
+             right = (tl_axis_get_x (axis, mark->end_ns) - TL_HEADER_WIDTH) * self->canvas->scale;
+
+      for (guint column = (guint) CLAMP (left, 0, self->n_columns);
+           column < self->n_columns && column <= right; column++)
+        if (self->cells[column].context == TL_NONE || !self->is_lit[self->cells[column].context])
+          self->cells[column] =
+              (TlCell){ .context = mark->context, .cover = 1, .item = mark->begin_ns };
+        else
+          self->cells[column].cover = 1;
     }
 }
 
@@ -109,6 +185,8 @@ paint_lanes (Strips *self, const TlAxis *axis, const TlRow *row)
       else
         tl_raster_running (self->trace, &row->series[strip], n_lanes, axis, self->cells,
                            self->n_columns);
+      if (self->is_lit != NULL)
+        bring_out_hits (self, &row->series[strip], n_lanes);
       paint_cells (self, strip);
     }
 }
@@ -205,20 +283,29 @@ tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *ro
   guint n_columns = (guint) (scene->axis.width * canvas->scale);
   g_autofree TlCell *cells = g_new (TlCell, n_columns);
   g_autofree TlColor *colors = g_new (TlColor, n_columns);
-  Strips self = { canvas,    scene->trace,
-                  n_columns, cells,
-                  colors,    tl_timeline_scene_get_y (scene, row) + TL_ROW_PADDING,
-                  0,         0 };
+  gboolean has_stacks =
+      row->series->kind == TL_SERIES_SAMPLES || row->series->kind == TL_SERIES_BIRTHS;
+  Strips self = { .canvas = canvas,
+                  .scene = scene,
+                  .trace = scene->trace,
+                  .strip_height = row->strip_height,
+                  .n_columns = n_columns,
+                  .cells = cells,
+                  .colors = colors,
+                  .top = tl_timeline_scene_get_y (scene, row) + TL_ROW_PADDING };
 
-  self.first_strip = (guint) MAX (0, (TL_RULER_HEIGHT - self.top) / TL_STRIP_HEIGHT);
+  if (scene->hits != NULL)
+    self.is_lit = g_bytes_get_data (has_stacks ? scene->hits->spread : scene->hits->contexts, NULL);
+
+  self.first_strip = (guint) MAX (0, (TL_RULER_HEIGHT - self.top) / self.strip_height);
   self.end_strip =
-      (guint) CLAMP ((canvas->height - self.top) / TL_STRIP_HEIGHT + 1, 0, (int) row->n_strips);
+      (guint) CLAMP ((canvas->height - self.top) / self.strip_height + 1, 0, (int) row->n_strips);
   if (self.first_strip >= self.end_strip)
     return;
 
   if (row->series->kind == TL_SERIES_SAMPLES && row->n_strips == 1)
     paint_one_depth (&self, &scene->axis, row);
-  else if (row->series->kind == TL_SERIES_SAMPLES || row->series->kind == TL_SERIES_BIRTHS)
+  else if (has_stacks)
     paint_stacks (&self, &scene->axis, row);
   else
     paint_lanes (&self, &scene->axis, row);

@@ -4,6 +4,7 @@
 
 #include "tl-raster.h"
 #include "tl-samples.h"
+#include "tl-steps.h"
 #include "tl-units.h"
 
 #include <glib/gi18n-lib.h>
@@ -101,10 +102,10 @@ describe_message (const Probe *self, guint64 message)
 }
 
 static gboolean
-hit_arrow (const Probe *self)
+hit_arrow (const Probe *self, TlHit *hit)
 {
-  guint64 thinning;
-  g_autoptr (GArray) arrows = tl_arrows_collect (self->scene, &thinning);
+  gboolean is_bundled;
+  g_autoptr (GArray) arrows = tl_arrows_collect (self->scene, &is_bundled);
   const TlArrow *nearest = NULL;
 
   for (guint i = 0; i < arrows->len; i++)
@@ -112,9 +113,25 @@ hit_arrow (const Probe *self)
         < (nearest != NULL ? get_distance (self, nearest) : REACH))
       nearest = &g_array_index (arrows, TlArrow, i);
 
-  if (nearest != NULL)
-    describe_message (self, nearest->message);
-  return nearest != NULL;
+  if (nearest == NULL)
+    return FALSE;
+
+  if (nearest->count > 1)
+    add_line (self, _ ("A bundle of about %s messages. One of them:"),
+              tl_format_count (nearest->count).text);
+  describe_message (self, nearest->message);
+  if (tl_find_message_end (self->scene->trace, nearest->message, FALSE, &hit->focus))
+    hit->kind = TL_HIT_MESSAGE;
+  return TRUE;
+}
+
+static void
+describe_shares (const Probe *self, const TlShareBin *bin)
+{
+  for (guint i = TL_SHARES_PER_BIN; i-- > 0;)
+    if (bin->top[i].share > 0)
+      add_line (self, "%s  %s", tl_format_value (100 * bin->top[i].share, TL_UNIT_PERCENT).text,
+                tl_trace_get_function (self->scene->trace, bin->top[i].function)->label);
 }
 
 /* The span under the pointer, or else the nearest within `reach_ns`. */
@@ -182,7 +199,11 @@ hit_span (const Probe *self, guint strip, TlHit *hit)
   TlPoint span, wait, ready;
   const TlSeries *lane = find_lane (self, strip, &span);
 
-  if (lane == NULL)
+  if (lane == NULL
+      || (self->scene->colors != NULL
+          && self->scene->colors[tl_trace_get_context_frame (self->scene->trace, span.context)
+                                     ->function]
+                 == TL_NO_COLOR))
     return;
 
   hit->kind = TL_HIT_SPAN;
@@ -340,7 +361,7 @@ hit_header (const Probe *self, int y_in_row)
   const TlRow *row = self->row;
   const TlWaiting *waiting = self->scene->waiting;
 
-  if (row->fold == TL_FOLD_PARTLY_OPEN
+  if (row->fold == TL_FOLD_PARTLY_OPEN && y_in_row > TL_STRIP_HEIGHT
       && y_in_row >= row->height - TL_ROW_PADDING - TL_STRIP_HEIGHT)
     {
       add_line (self, _ ("The last line shows what runs in these. Click to show them all"));
@@ -364,10 +385,13 @@ static void
 hit_row (const Probe *self, int y_in_row, TlHit *hit)
 {
   const TlRow *row = self->row;
-  guint strip = (guint) CLAMP ((y_in_row - TL_ROW_PADDING) / TL_STRIP_HEIGHT, 0,
+  guint strip = (guint) CLAMP ((y_in_row - TL_ROW_PADDING) / row->strip_height, 0,
                                (int) MAX (row->n_strips, 1) - 1);
+  const TlShareBin *shares = tl_row_get_shares (self->scene, row, self->time_ns);
 
-  if (row->n_strips > 0 && row->series->kind == TL_SERIES_SAMPLES)
+  if (shares != NULL)
+    describe_shares (self, shares);
+  else if (row->n_strips > 0 && row->series->kind == TL_SERIES_SAMPLES)
     hit_sample (self, strip, hit);
   else if (row->n_strips > 0 && row->series->kind != TL_SERIES_BIRTHS)
     hit_span (self, strip, hit);
@@ -384,9 +408,9 @@ hit_row (const Probe *self, int y_in_row, TlHit *hit)
 TlHit
 tl_timeline_hit (const TlTimelineScene *scene, double x, double y)
 {
-  int layout_y = (int) y - TL_RULER_HEIGHT + scene->scroll_y;
+
   g_autoptr (GString) text = g_string_new (NULL);
-  TlHit hit = { .row = tl_timeline_layout_find_row (scene->layout, layout_y) };
+  TlHit hit = { .row = tl_timeline_scene_find_row (scene, y) };
   Probe self = { scene,
                  NULL,
                  x,
@@ -395,14 +419,14 @@ tl_timeline_hit (const TlTimelineScene *scene, double x, double y)
                  (gint64) fmin (REACH * tl_axis_get_ns_per_pixel (&scene->axis), 1e18),
                  text };
 
-  if (y < TL_RULER_HEIGHT || hit.row == tl_timeline_layout_get_n_rows (scene->layout))
-    return (TlHit){ .row = TL_NONE };
+  if (hit.row == TL_NONE)
+    return hit;
 
   self.row = tl_timeline_layout_get_row (scene->layout, hit.row);
   if (x < TL_HEADER_WIDTH)
-    hit.kind = hit_header (&self, layout_y - self.row->y);
-  else if (!hit_arrow (&self))
-    hit_row (&self, layout_y - self.row->y, &hit);
+    hit.kind = hit_header (&self, (int) y - tl_timeline_scene_get_y (scene, self.row));
+  else if (!hit_arrow (&self, &hit))
+    hit_row (&self, (int) y - tl_timeline_scene_get_y (scene, self.row), &hit);
 
   if (text->len > 0)
     {

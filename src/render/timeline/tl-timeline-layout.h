@@ -1,11 +1,12 @@
 #pragma once
 
+#include "tl-arrangement.h"
 #include "tl-trace.h"
 
 /* The rows of a timeline and which of them are unfolded. */
 typedef struct _TlTimelineLayout TlTimelineLayout;
 
-/* Spans and stacks are drawn in strips, one for each level. */
+/* Spans and stacks are drawn in strips, one for each level, which are this high at first. */
 #define TL_STRIP_HEIGHT 18
 #define TL_ROW_PADDING 3
 
@@ -40,8 +41,14 @@ typedef struct
   int y;
   int height;
 
+  /* A row that can be arranged has a subject, and the rows below it that have none go with it. */
+  guint64 subject; /* or 0 */
+  gboolean is_pinned;
+  int size;
+
   /* Strips: the last stands for all levels from its own on. */
   guint n_strips;
+  int strip_height;
   guint n_levels;
   const TlSeries *series; /* n_levels lanes, or the births or samples */
   guint32 depth;          /* of the frame that a single strip of samples shows; see tl-samples.h */
@@ -57,6 +64,8 @@ typedef struct
 
   /*< private >*/
   guint64 key;
+  guint64 family; /* the same for siblings */
+  guint rank;
   gboolean can_open_partly;
 } TlRow;
 
@@ -67,10 +76,32 @@ void tl_timeline_layout_free (TlTimelineLayout *self);
 /* Leaves out the tracks whose flag is not set; NULL shows all. */
 void tl_timeline_layout_set_tracks (TlTimelineLayout *self, GBytes *tracks);
 
+/* Lays the rows out again. The arrangement must outlive the layout. */
+void tl_timeline_layout_arrange (TlTimelineLayout *self, const TlArrangement *arrangement);
+
+/* Changes the arrangement so that a row trades places with its sibling above or below. Returns
+ * FALSE if it has none. */
+gboolean tl_timeline_layout_swap (const TlTimelineLayout *self,
+                                  guint row,
+                                  gboolean down,
+                                  TlArrangement *arrangement);
+
+/* The row of a subject, or TL_NONE. */
+guint tl_timeline_layout_find_subject (const TlTimelineLayout *self, guint64 subject);
+
+/* The shown tracks that have spans or samples, folded away or not, in order. */
+GArray *tl_timeline_layout_list_tracks (const TlTimelineLayout *self);
+
+/* Opens or closes every row of tracks. */
+void tl_timeline_layout_fold_all (TlTimelineLayout *self, gboolean open);
+
 /* The depth that folded rows of samples show. It is TL_DEPTH_AUTO at first. */
 void tl_timeline_layout_set_depth (TlTimelineLayout *self, guint32 depth);
 
 int tl_timeline_layout_get_height (const TlTimelineLayout *self);
+
+/* Pinned rows come first. */
+int tl_timeline_layout_get_pinned_height (const TlTimelineLayout *self);
 guint tl_timeline_layout_get_n_rows (const TlTimelineLayout *self);
 
 /* Valid until the layout changes. */

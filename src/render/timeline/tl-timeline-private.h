@@ -13,6 +13,31 @@
 /* The width of a bar of the allocation rate. */
 #define TL_RATE_BAR_WIDTH 5
 
+/* How much of its colour an item loses while others are highlighted. */
+#define TL_DIMMING 0.82
+
+void tl_timeline_paint_corner (TlCanvas *canvas, const char *note);
+
+/* A folded row's bins are this wide, and show shares where they hold more items than pixels. */
+#define TL_SHARE_BIN_WIDTH 6
+
+gboolean tl_row_wants_shares (const TlRow *row);
+
+/* The bin that a row shows at a time, or NULL if it shows single items there. */
+const TlShareBin *tl_row_get_shares (const TlTimelineScene *scene,
+                                     const TlRow *row,
+                                     gint64 time_ns);
+void tl_shares_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
+
+/* Stacks the shares upwards from `bottom`. `height` is that of a share of 1. */
+void tl_shares_paint_bin (TlCanvas *canvas,
+                          const TlShareBin *bin,
+                          const TlColor *colors,
+                          int x,
+                          int width,
+                          int bottom,
+                          double height);
+
 void tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
 void tl_row_header_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
 
@@ -42,11 +67,13 @@ double tl_rate_get_bar (const TlTimelineScene *scene,
 
 typedef struct
 {
-  guint64 message;
+  guint64 message;                   /* the first */
+  double count;                      /* estimated, if only some messages were looked at */
   double from_x, from_y, to_x, to_y; /* cut to the view */
   gboolean has_head;
 } TlArrow;
 
-/* The arrows of a picture. Where they would be too dense, it is about one in `thinning` of them. */
-GArray *tl_arrows_collect (const TlTimelineScene *scene, guint64 *thinning);
+/* The arrows of a picture. Where they would be too dense, one stands for a bundle of messages that
+ * go much the same way at much the same time. */
+GArray *tl_arrows_collect (const TlTimelineScene *scene, gboolean *is_bundled);
 void tl_arrows_paint (TlCanvas *canvas, const GArray *arrows);
