@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/traceloom/Traceloom">
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>tl-chip.ui</file>
     <file>tl-details-pane.ui</file>
     <file>tl-drop-area.ui</file>
     <file>tl-info-row.ui</file>

@@ -4,7 +4,9 @@ locale_dir = get_option('prefix') / get_option('localedir')
 
 app_sources = files(
   'tl-application.c',
+  'tl-array-model.c',
   'tl-details-pane.c',
+  'tl-document-actions.c',
   'tl-document.c',
   'tl-drop-area.c',
   'tl-info-window.c',
@@ -13,6 +15,8 @@ app_sources = files(
   'tl-page.c',
   'tl-painted.c',
   'tl-pane-share.c',
+  'tl-pane.c',
+  'tl-pictures.c',
   'tl-plot.c',
   'tl-portal.c',
   'tl-preferences.c',

@@ -165,6 +165,16 @@ tl_plot_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, Gt
 }
 
 static void
+tl_plot_select_times (TlPlot *self, double from_x, double from_y, double to_x, double to_y)
+{
+  TlAxis axis = tl_plot_get_axis (self);
+
+  tl_document_select_times (tl_plot_get_document (self),
+                            tl_axis_get_time (&axis, MIN (from_x, to_x)),
+                            tl_axis_get_time (&axis, MAX (from_x, to_x)));
+}
+
+static void
 tl_plot_finalize (GObject *object)
 {
   TlPlotPrivate *priv = tl_plot_get_instance_private (TL_PLOT (object));
@@ -182,6 +192,7 @@ tl_plot_class_init (TlPlotClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tl_plot_finalize;
 
   widget_class->query_tooltip = tl_plot_query_tooltip;
+  klass->drag = tl_plot_select_times;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-plot.ui");

@@ -19,6 +19,8 @@ struct _TlPlotClass
   /* Plain text for a tooltip, or NULL. */
   char *(*describe) (TlPlot *self, double x, double y);
   void (*click) (TlPlot *self, double x, double y, int n_press, GdkModifierType modifiers);
+
+  /* By default it selects the time between the two points. */
   void (*drag) (TlPlot *self, double from_x, double from_y, double to_x, double to_y);
 
   /* Optional: the pointer pulls the picture down by `dy`. */

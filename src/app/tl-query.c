@@ -1,5 +1,7 @@
 #include "tl-query.h"
 
+#include <errno.h>
+
 typedef struct
 {
   const TlQueryKind *kind;
@@ -40,8 +42,10 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 
   if (result != NULL)
     g_task_return_pointer (task, result, job->kind->free_result);
-  else
+  else if (error != NULL)
     g_task_return_error (task, error);
+  else
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "%s", g_strerror (ECANCELED));
 }
 
 static void start (TlQuery *self, Job *job);

@@ -10,7 +10,8 @@ typedef struct _TlQuery TlQuery;
 
 typedef struct
 {
-  /* On a worker. It may read the trace, the filter and the request, and nothing else. */
+  /* On a worker. It may read the trace, the filter and the request, and nothing else. Once
+   * cancelled, it may return NULL with no error. */
   gpointer (*run) (TlTrace *trace,
                    const TlFilter *filter,
                    gconstpointer request,

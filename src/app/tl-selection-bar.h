@@ -1,12 +1,8 @@
 #pragma once
 
-#include "tl-document.h"
+#include "tl-pane.h"
 
-#include <adwaita.h>
-
-/* Spells the selection out as chips, each of which takes its part away when clicked. */
+/* A removable chip for each part of the selection and for whatever is hidden, and a spinner while
+ * the views are catching up. */
 #define TL_TYPE_SELECTION_BAR (tl_selection_bar_get_type ())
-G_DECLARE_FINAL_TYPE (TlSelectionBar, tl_selection_bar, TL, SELECTION_BAR, AdwBin)
-
-/* Once, before the bar is shown. */
-void tl_selection_bar_set_document (TlSelectionBar *self, TlDocument *document);
+G_DECLARE_FINAL_TYPE (TlSelectionBar, tl_selection_bar, TL, SELECTION_BAR, TlPane)

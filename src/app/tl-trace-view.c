@@ -1,27 +1,42 @@
 #include "tl-trace-view.h"
 
+#include "tl-depth-control.h"
 #include "tl-details-pane.h"
+#include "tl-document-actions.h"
+#include "tl-export-dialog.h"
+#include "tl-find-bar.h"
 #include "tl-info-window.h"
+#include "tl-legend-pane.h"
 #include "tl-memory-pane.h"
+#include "tl-messages-pane.h"
+#include "tl-overview-view.h"
 #include "tl-pane-share.h"
-#include "tl-samples.h"
+#include "tl-pictures.h"
 #include "tl-selection-bar.h"
+#include "tl-statistics-pane.h"
+#include "tl-time-bar.h"
 #include "tl-timeline.h"
 #include "tl-tree-pane.h"
 
 #include <glib/gi18n.h>
 
-#define ZOOM_STEP 1.4
-#define PAN_STEP 0.1
-#define MARGIN_AROUND_SELECTION 20
+/* With more tracks the timeline starts as an overview. */
+#define MOST_TRACKS_IN_ROWS 256
 
+/* The plots can show together. The panes from TREE on take turns below them. */
 enum
 {
   TIMELINE,
-  HEATMAP,
+  MEMORY,
   TREE,
+  STATISTICS,
+  MESSAGES,
   N_PANES
 };
+
+/* The ids of the panes in the template. Their buttons' ids end in "_button". */
+static const char *const pane_ids[N_PANES] = { "timeline", "memory", "tree", "statistics",
+                                               "messages" };
 
 struct _TlTraceView
 {
@@ -30,60 +45,88 @@ struct _TlTraceView
   GtkWidget *banner;
   GtkLabel *banner_text;
   GtkWidget *symbols_button;
-  GtkSpinButton *depth;
-  TlSelectionBar *selection_bar;
+  TlPane *depth;
+  TlPane *selection_bar;
+  AdwBin *options;
+  GtkMenuButton *menu_button;
+  GMenu *pictures_menu;
+  TlTimeBar *time_bar;
+  TlFindBar *find_bar;
 
   GtkPaned *panes;
   GtkPaned *plots;
-  GtkToggleButton *timeline_button;
-  GtkToggleButton *heatmap_button;
-  GtkToggleButton *tree_button;
   GtkStack *timeline_stack;
-  GtkStack *heatmap_stack;
+  GtkStack *memory_stack;
+  GtkStack *analysis;
   GtkLabel *timeline_advice;
-  GtkLabel *heatmap_advice;
-  TlPlot *timeline;
-  TlMemoryPane *memory;
-  TlTreePane *tree;
+  GtkLabel *memory_advice;
+  GtkToggleButton *buttons[N_PANES];
+  GtkWidget *views[N_PANES];
+  TlPlot *overview;
   TlDetailsPane *details;
-  AdwBin *options;
+  GtkWidget *legend;
 
   TlDocument *document;
-
+  gboolean has_duration;
   guint n_quiet_frames;
+};
+
+enum
+{
+  PROP_OVERVIEW = 1,
+  PROP_LEGEND
 };
 
 static guint ready_signal;
 
 G_DEFINE_FINAL_TYPE (TlTraceView, tl_trace_view, ADW_TYPE_BIN)
 
-static GtkToggleButton *
-get_button (TlTraceView *self, guint pane)
+static gboolean
+is_on (TlTraceView *self, guint pane)
 {
-  return pane == TIMELINE  ? self->timeline_button
-         : pane == HEATMAP ? self->heatmap_button
-                           : self->tree_button;
+  return gtk_toggle_button_get_active (self->buttons[pane]);
+}
+
+static gboolean
+shows_overview (TlTraceView *self)
+{
+  return gtk_stack_get_visible_child (self->timeline_stack) == GTK_WIDGET (self->overview);
+}
+
+static gboolean
+has_focus_within (gpointer widget)
+{
+  return (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
 }
 
 static gboolean
 focus_pane (TlTraceView *self, guint pane)
 {
-  GtkWidget *widget = pane == TIMELINE  ? GTK_WIDGET (self->timeline)
-                      : pane == HEATMAP ? GTK_WIDGET (self->memory)
-                                        : GTK_WIDGET (self->tree);
+  GtkWidget *widget =
+      pane == TIMELINE && shows_overview (self) ? GTK_WIDGET (self->overview) : self->views[pane];
 
-  return gtk_toggle_button_get_active (get_button (self, pane)) && gtk_widget_get_sensitive (widget)
-         && gtk_widget_grab_focus (widget);
+  return is_on (self, pane) && gtk_widget_get_sensitive (widget) && gtk_widget_grab_focus (widget);
 }
 
 static void
 on_pane_toggled (TlTraceView *self, GtkToggleButton *button)
 {
-  gboolean has_plots = gtk_toggle_button_get_active (self->timeline_button)
-                       || gtk_toggle_button_get_active (self->heatmap_button);
+  gboolean has_plots = is_on (self, TIMELINE) || is_on (self, MEMORY), has_analysis = FALSE;
+
+  for (guint pane = TREE; pane < N_PANES; pane++)
+    if (self->buttons[pane] == button && is_on (self, pane))
+      {
+        gtk_stack_set_visible_child (self->analysis, self->views[pane]);
+        for (guint other = TREE; other < N_PANES; other++)
+          gtk_toggle_button_set_active (self->buttons[other], other == pane);
+      }
+  for (guint pane = TREE; pane < N_PANES; pane++)
+    has_analysis |= is_on (self, pane);
 
   gtk_widget_set_visible (GTK_WIDGET (self->plots), has_plots);
-  if (!has_plots && !gtk_toggle_button_get_active (self->tree_button))
+  gtk_widget_set_visible (GTK_WIDGET (self->time_bar), has_plots && self->has_duration);
+  gtk_widget_set_visible (GTK_WIDGET (self->analysis), has_analysis);
+  if (!has_plots && !has_analysis)
     gtk_toggle_button_set_active (button, TRUE);
 }
 
@@ -92,67 +135,110 @@ static void
 switch_pane (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TlTraceView *self = TL_TRACE_VIEW (widget);
-  guint pane = MIN (g_variant_get_uint32 (parameter), TREE);
-  GtkWidget *box = pane == TIMELINE  ? GTK_WIDGET (self->timeline_stack)
-                   : pane == HEATMAP ? GTK_WIDGET (self->heatmap_stack)
-                                     : GTK_WIDGET (self->tree);
-  gboolean was_shown = gtk_widget_get_visible (box),
-           had_focus = (gtk_widget_get_state_flags (box) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+  guint pane = MIN (g_variant_get_uint32 (parameter), N_PANES - 1);
+  gboolean was_shown = is_on (self, pane);
+  gboolean had_focus = has_focus_within (pane == TIMELINE ? GTK_WIDGET (self->timeline_stack)
+                                         : pane == MEMORY ? GTK_WIDGET (self->memory_stack)
+                                                          : self->views[pane]);
 
-  gtk_toggle_button_set_active (get_button (self, pane), TRUE);
-  if (had_focus || (!focus_pane (self, pane) && was_shown))
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->buttons[pane])))
+    return;
+
+  gtk_toggle_button_set_active (self->buttons[pane], TRUE);
+  if ((had_focus || !focus_pane (self, pane)) && was_shown)
     {
-      gtk_toggle_button_set_active (get_button (self, pane), FALSE);
+      gtk_toggle_button_set_active (self->buttons[pane], FALSE);
       gtk_widget_grab_focus (widget);
     }
 }
 
 static void
-zoom (GtkWidget *widget, const char *action, GVariant *steps)
+show_timeline (TlTraceView *self)
 {
-  tl_document_zoom (TL_TRACE_VIEW (widget)->document, pow (ZOOM_STEP, g_variant_get_int32 (steps)));
+  if (self->has_duration)
+    gtk_toggle_button_set_active (self->buttons[TIMELINE], TRUE);
 }
 
 static void
-pan (GtkWidget *widget, const char *action, GVariant *steps)
+set_overview (TlTraceView *self, gboolean is_wanted)
 {
-  tl_document_pan (TL_TRACE_VIEW (widget)->document, PAN_STEP * g_variant_get_int32 (steps));
+  gboolean had_focus = has_focus_within (self->timeline_stack);
+
+  if (!self->has_duration || is_wanted == shows_overview (self))
+    return;
+
+  show_timeline (self);
+  gtk_stack_set_visible_child_name (self->timeline_stack, is_wanted ? "overview" : "plot");
+  if (had_focus)
+    focus_pane (self, TIMELINE);
+  g_object_notify (G_OBJECT (self), "overview");
+}
+
+/* Only the rows can show one item. */
+static void
+on_item_revealed (TlTraceView *self)
+{
+  show_timeline (self);
+  set_overview (self, FALSE);
 }
 
 static void
-zoom_to_fit (GtkWidget *widget, const char *action, GVariant *parameter)
+on_highlight_changed (TlTraceView *self, TlSelection *selection)
 {
-  tl_document_set_visible (TL_TRACE_VIEW (widget)->document, TL_TIME_MIN, TL_TIME_MAX);
+  if (tl_selection_get_highlight (selection) != NULL)
+    show_timeline (self);
 }
 
 static void
-zoom_to_selection (GtkWidget *widget, const char *action, GVariant *parameter)
+ask_for_text (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TlTraceView *self = TL_TRACE_VIEW (widget);
+
+  show_timeline (self);
+  if (g_str_equal (action, "trace.search"))
+    tl_find_bar_open (self->find_bar);
+  else if (g_str_equal (action, "trace.type-range"))
+    tl_time_bar_ask_range (self->time_bar);
+  else
+    tl_time_bar_ask_filter (self->time_bar);
+}
+
+static void
+find (GtkWidget *widget, const char *action, GVariant *direction)
+{
+  tl_find_bar_step (TL_TRACE_VIEW (widget)->find_bar, g_variant_get_int32 (direction));
+}
+
+static void
+take_focus (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_grab_focus (widget);
+}
+
+static void
+fold_rows (GtkWidget *widget, const char *action, GVariant *folds)
+{
+  tl_timeline_fold_all (TL_TIMELINE (TL_TRACE_VIEW (widget)->views[TIMELINE]),
+                        !g_variant_get_boolean (folds));
+}
+
+static void export(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TlDocument *document = TL_TRACE_VIEW (widget)->document;
-  gint64 begin_ns, end_ns, margin_ns;
 
-  tl_filter_get_times (tl_document_get_filter (document), tl_document_get_trace (document),
-                       &begin_ns, &end_ns);
-  margin_ns = (end_ns - begin_ns) / MARGIN_AROUND_SELECTION;
-  tl_document_set_visible (document, begin_ns - margin_ns, end_ns + margin_ns);
+  tl_export_dialog_present (widget, document, tl_document_get_path (document));
 }
 
 static void
-select_visible (GtkWidget *widget, const char *action, GVariant *parameter)
+save_picture (GtkWidget *widget, const char *action, GVariant *index)
 {
-  TlDocument *document = TL_TRACE_VIEW (widget)->document;
-  gint64 begin_ns, end_ns;
-
-  tl_document_get_visible (document, &begin_ns, &end_ns);
-  tl_document_select_times (document, begin_ns, end_ns);
+  tl_pictures_choose (widget, g_variant_get_int32 (index));
 }
 
 static void
-clear_selection (GtkWidget *widget, const char *action, GVariant *parameter)
+list_pictures (GtkMenuButton *button, gpointer self)
 {
-  tl_selection_set_filter (tl_document_get_selection (TL_TRACE_VIEW (widget)->document),
-                           &TL_FILTER_ALL);
-  tl_selection_set_focus (tl_document_get_selection (TL_TRACE_VIEW (widget)->document), NULL);
+  tl_pictures_fill_menu (self, TL_TRACE_VIEW (self)->pictures_menu, "trace.save-picture");
 }
 
 static void
@@ -162,40 +248,6 @@ show_information (GtkWidget *widget, const char *action, GVariant *parameter)
 
   gtk_window_present (tl_info_window_new (GTK_WINDOW (gtk_widget_get_root (widget)), trace,
                                           g_str_equal (action, "trace.warnings")));
-}
-
-static void
-on_depth_changed (TlTraceView *self)
-{
-  tl_document_set_depth (self->document, (guint32) gtk_spin_button_get_value_as_int (self->depth));
-}
-
-static gboolean
-write_depth (GtkSpinButton *depth)
-{
-  if (gtk_spin_button_get_value_as_int (depth) != TL_DEPTH_AUTO)
-    return FALSE;
-
-  /* Translators: the call-stack depth is chosen automatically; keep it short. */
-  gtk_editable_set_text (GTK_EDITABLE (depth), _ ("Auto"));
-  return TRUE;
-}
-
-/* Whatever is no number, "Auto" among it, reads as 0. */
-static int
-read_depth (GtkSpinButton *depth, double *value)
-{
-  *value = (double) g_ascii_strtoull (gtk_editable_get_text (GTK_EDITABLE (depth)), NULL, 10);
-  return TRUE;
-}
-
-static void
-step_depth (GtkWidget *widget, const char *action, GVariant *steps)
-{
-  GtkSpinButton *depth = TL_TRACE_VIEW (widget)->depth;
-
-  gtk_spin_button_set_value (depth,
-                             gtk_spin_button_get_value (depth) + g_variant_get_int32 (steps));
 }
 
 static void
@@ -231,13 +283,12 @@ show_banner (TlTraceView *self, TlTrace *trace)
 static void
 prepare_plot (TlTraceView *self, guint pane, gboolean has_data, const char *advice)
 {
-  gtk_widget_set_sensitive (
-      pane == TIMELINE ? GTK_WIDGET (self->timeline) : GTK_WIDGET (self->memory), has_data);
-  gtk_stack_set_visible_child_name (pane == TIMELINE ? self->timeline_stack : self->heatmap_stack,
+  gtk_widget_set_sensitive (self->views[pane], has_data);
+  gtk_stack_set_visible_child_name (pane == TIMELINE ? self->timeline_stack : self->memory_stack,
                                     has_data ? "plot" : "advice");
-  gtk_label_set_text (pane == TIMELINE ? self->timeline_advice : self->heatmap_advice,
+  gtk_label_set_text (pane == TIMELINE ? self->timeline_advice : self->memory_advice,
                       advice != NULL ? advice : "");
-  gtk_toggle_button_set_active (get_button (self, pane), has_data);
+  gtk_toggle_button_set_active (self->buttons[pane], has_data);
 }
 
 /* Results arrive between frames, so the frame after the one that found no work has shown them. */
@@ -263,7 +314,28 @@ tl_trace_view_grab_focus (GtkWidget *widget)
     if (focus_pane (TL_TRACE_VIEW (widget), pane))
       return TRUE;
 
-  return gtk_widget_grab_focus (GTK_WIDGET (TL_TRACE_VIEW (widget)->tree_button));
+  return gtk_widget_grab_focus (GTK_WIDGET (TL_TRACE_VIEW (widget)->buttons[TREE]));
+}
+
+static void
+tl_trace_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  TlTraceView *self = TL_TRACE_VIEW (object);
+
+  g_value_set_boolean (value, self->legend != NULL
+                                  && (id == PROP_OVERVIEW ? shows_overview (self)
+                                                          : gtk_widget_get_visible (self->legend)));
+}
+
+static void
+tl_trace_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  TlTraceView *self = TL_TRACE_VIEW (object);
+
+  if (id == PROP_OVERVIEW)
+    set_overview (self, g_value_get_boolean (value));
+  else
+    gtk_widget_set_visible (self->legend, g_value_get_boolean (value));
 }
 
 static void
@@ -276,21 +348,19 @@ tl_trace_view_dispose (GObject *object)
 }
 
 static void
-tl_trace_view_class_init (TlTraceViewClass *klass)
+bind_template (GtkWidgetClass *widget_class)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = tl_trace_view_dispose;
-
-  widget_class->grab_focus = tl_trace_view_grab_focus;
-
-  ready_signal = g_signal_new ("ready", TL_TYPE_TRACE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 0);
-
+  g_type_ensure (TL_TYPE_DEPTH_CONTROL);
   g_type_ensure (TL_TYPE_DETAILS_PANE);
+  g_type_ensure (TL_TYPE_FIND_BAR);
+  g_type_ensure (TL_TYPE_LEGEND_PANE);
   g_type_ensure (TL_TYPE_MEMORY_PANE);
+  g_type_ensure (TL_TYPE_MESSAGES_PANE);
+  g_type_ensure (TL_TYPE_OVERVIEW_VIEW);
   g_type_ensure (TL_TYPE_SELECTION_BAR);
+  g_type_ensure (TL_TYPE_STATISTICS_PANE);
   g_type_ensure (TL_TYPE_TIMELINE);
+  g_type_ensure (TL_TYPE_TIME_BAR);
   g_type_ensure (TL_TYPE_TREE_PANE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-trace-view.ui");
@@ -299,37 +369,70 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, symbols_button);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, depth);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, selection_bar);
-
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, options);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, pictures_menu);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, time_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, find_bar);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, panes);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, plots);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline_button);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap_button);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, tree_button);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline_stack);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap_stack);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, memory_stack);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, analysis);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline_advice);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, heatmap_advice);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, timeline);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, memory);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, tree);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, memory_advice);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, overview);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, details);
-  gtk_widget_class_bind_template_child (widget_class, TlTraceView, options);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, legend);
+
+  for (guint pane = 0; pane < N_PANES; pane++)
+    {
+      g_autofree char *button_id = g_strconcat (pane_ids[pane], "_button", NULL);
+      gssize offset = (gssize) (pane * sizeof (gpointer));
+
+      gtk_widget_class_bind_template_child_full (widget_class, pane_ids[pane], FALSE,
+                                                 G_STRUCT_OFFSET (TlTraceView, views) + offset);
+      gtk_widget_class_bind_template_child_full (widget_class, button_id, FALSE,
+                                                 G_STRUCT_OFFSET (TlTraceView, buttons) + offset);
+    }
 
   gtk_widget_class_bind_template_callback (widget_class, on_pane_toggled);
   gtk_widget_class_bind_template_callback (widget_class, hide_banner);
-  gtk_widget_class_bind_template_callback (widget_class, on_depth_changed);
-  gtk_widget_class_bind_template_callback (widget_class, read_depth);
-  gtk_widget_class_bind_template_callback (widget_class, write_depth);
+}
 
+static void
+tl_trace_view_class_init (TlTraceViewClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = tl_trace_view_get_property;
+  object_class->set_property = tl_trace_view_set_property;
+  object_class->dispose = tl_trace_view_dispose;
+  widget_class->grab_focus = tl_trace_view_grab_focus;
+
+  ready_signal = g_signal_new ("ready", TL_TYPE_TRACE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+  g_object_class_install_property (
+      object_class, PROP_OVERVIEW,
+      g_param_spec_boolean ("overview", NULL, NULL, FALSE, G_PARAM_READWRITE));
+  g_object_class_install_property (
+      object_class, PROP_LEGEND,
+      g_param_spec_boolean ("legend", NULL, NULL, FALSE, G_PARAM_READWRITE));
+  bind_template (widget_class);
+
+  tl_document_actions_install (widget_class);
+  gtk_widget_class_install_property_action (widget_class, "trace.overview", "overview");
+  gtk_widget_class_install_property_action (widget_class, "trace.legend", "legend");
   gtk_widget_class_install_action (widget_class, "trace.pane", "u", switch_pane);
-  gtk_widget_class_install_action (widget_class, "trace.zoom", "i", zoom);
-  gtk_widget_class_install_action (widget_class, "trace.pan", "i", pan);
-  gtk_widget_class_install_action (widget_class, "trace.depth", "i", step_depth);
-  gtk_widget_class_install_action (widget_class, "trace.zoom-to-fit", NULL, zoom_to_fit);
-  gtk_widget_class_install_action (widget_class, "trace.zoom-to-selection", NULL,
-                                   zoom_to_selection);
-  gtk_widget_class_install_action (widget_class, "trace.select-visible", NULL, select_visible);
-  gtk_widget_class_install_action (widget_class, "trace.clear-selection", NULL, clear_selection);
+  gtk_widget_class_install_action (widget_class, "trace.focus", NULL, take_focus);
+  gtk_widget_class_install_action (widget_class, "trace.search", NULL, ask_for_text);
+  gtk_widget_class_install_action (widget_class, "trace.type-range", NULL, ask_for_text);
+  gtk_widget_class_install_action (widget_class, "trace.filter-rows", NULL, ask_for_text);
+  gtk_widget_class_install_action (widget_class, "trace.find", "i", find);
+  gtk_widget_class_install_action (widget_class, "trace.fold-rows", "b", fold_rows);
+  gtk_widget_class_install_action (widget_class, "trace.export", NULL, export);
+  gtk_widget_class_install_action (widget_class, "trace.save-picture", "i", save_picture);
   gtk_widget_class_install_action (widget_class, "trace.information", NULL, show_information);
   gtk_widget_class_install_action (widget_class, "trace.warnings", NULL, show_information);
 }
@@ -340,44 +443,69 @@ tl_trace_view_init (TlTraceView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   tl_pane_share_bind (self->panes, "call-tree-share");
   tl_pane_share_bind (self->plots, "heatmap-share");
+  tl_pictures_set_title (self->views[TREE], _ ("Call Tree"));
+  gtk_menu_button_set_create_popup_func (self->menu_button, list_pictures, self, NULL);
+}
+
+static void
+share_document (TlTraceView *self)
+{
+  gpointer panes[] = { self->depth, self->selection_bar, self->time_bar, self->find_bar,
+                       self->legend };
+
+  for (guint i = 0; i < G_N_ELEMENTS (panes); i++)
+    tl_pane_set_document (panes[i], self->document);
+  for (guint pane = STATISTICS; pane < N_PANES; pane++)
+    tl_pane_set_document (self->views[pane], self->document);
+  tl_tree_pane_set_document (TL_TREE_PANE (self->views[TREE]), self->document);
+  tl_memory_pane_set_document (TL_MEMORY_PANE (self->views[MEMORY]), self->document);
+  tl_details_pane_set_document (self->details, self->document);
+  tl_plot_set_document (TL_PLOT (self->views[TIMELINE]), self->document);
+  tl_plot_set_document (self->overview, self->document);
+
+  tl_document_actions_start (GTK_WIDGET (self));
+  tl_watch (self->document, "revealed", on_item_revealed, self);
+  tl_watch (tl_document_get_selection (self->document), "highlight-changed", on_highlight_changed,
+            self);
 }
 
 TlTraceView *
 tl_trace_view_new (TlTrace *trace, GtkWidget *options)
 {
-  static const char *const time_actions[] = { "trace.zoom", "trace.pan", "trace.zoom-to-fit",
-                                              "trace.zoom-to-selection", "trace.select-visible" };
+  static const char *const time_actions[] = { "trace.zoom",           "trace.pan",
+                                              "trace.zoom-to-fit",    "trace.zoom-to-selection",
+                                              "trace.select-visible", "trace.search",
+                                              "trace.type-range",     "trace.filter-rows",
+                                              "trace.overview" };
   TlTraceView *self = g_object_new (TL_TYPE_TRACE_VIEW, NULL);
   gboolean has_blocks = tl_trace_get_heap (trace)->n_blocks > 0;
-  gboolean has_duration = tl_trace_get_end_ns (trace) > tl_trace_get_begin_ns (trace) || has_blocks;
 
+  self->has_duration = tl_trace_get_end_ns (trace) > tl_trace_get_begin_ns (trace) || has_blocks;
   self->document = tl_document_new (trace);
-  tl_selection_bar_set_document (self->selection_bar, self->document);
-  tl_tree_pane_set_document (self->tree, self->document);
-  tl_details_pane_set_document (self->details, self->document);
+  share_document (self);
   adw_bin_set_child (self->options, options);
-  tl_plot_set_document (self->timeline, self->document);
-  tl_memory_pane_set_document (self->memory, self->document);
-  prepare_plot (self, TIMELINE, has_duration, tl_trace_get_advice (trace, TL_TOPIC_TIMES));
-  prepare_plot (self, HEATMAP, has_blocks, tl_trace_get_advice (trace, TL_TOPIC_ALLOCATIONS));
+  prepare_plot (self, TIMELINE, self->has_duration, tl_trace_get_advice (trace, TL_TOPIC_TIMES));
+  prepare_plot (self, MEMORY, has_blocks, tl_trace_get_advice (trace, TL_TOPIC_ALLOCATIONS));
   show_banner (self, trace);
 
-  gtk_spin_button_set_range (self->depth, TL_DEPTH_AUTO, tl_trace_get_max_depth (trace));
-  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->depth)),
-                          tl_trace_find_metric (trace, TL_METRIC_SAMPLED_TIME) != TL_NONE);
+  gtk_widget_set_visible (GTK_WIDGET (self->buttons[STATISTICS]), self->has_duration);
+  gtk_widget_set_visible (GTK_WIDGET (self->buttons[MESSAGES]),
+                          tl_trace_get_messages (trace)->n_rows > 0);
+  set_overview (self, tl_timeline_count_tracks (TL_TIMELINE (self->views[TIMELINE]))
+                          > MOST_TRACKS_IN_ROWS);
 
   /* Where there are spans too, they are what most users came for, and need the room. */
   if (tl_trace_has_launches (trace))
-    gtk_toggle_button_set_active (self->heatmap_button, FALSE);
+    gtk_toggle_button_set_active (self->buttons[MEMORY], FALSE);
 
   gtk_widget_add_tick_callback (GTK_WIDGET (self), watch_for_ready, NULL, NULL);
 
   /* With nothing in the tree either, the reason is all there is to see. */
-  if (!has_duration && tl_trace_get_n_contexts (trace) == 1)
-    gtk_toggle_button_set_active (self->heatmap_button, TRUE);
+  if (!self->has_duration && tl_trace_get_n_contexts (trace) == 1)
+    gtk_toggle_button_set_active (self->buttons[MEMORY], TRUE);
 
   for (guint i = 0; i < G_N_ELEMENTS (time_actions); i++)
-    gtk_widget_action_set_enabled (GTK_WIDGET (self), time_actions[i], has_duration);
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), time_actions[i], self->has_duration);
   return self;
 }
 

@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-/* The three views of one trace, under their toolbar. Emits "ready" once, when they have all been
+/* The views of one trace, under their toolbar. Emits "ready" once, when they have all been
  * painted with their data. */
 #define TL_TYPE_TRACE_VIEW (tl_trace_view_get_type ())
 G_DECLARE_FINAL_TYPE (TlTraceView, tl_trace_view, TL, TRACE_VIEW, AdwBin)

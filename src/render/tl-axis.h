@@ -24,6 +24,13 @@ tl_axis_make (TlTrace *trace, gint64 begin_ns, gint64 end_ns, int view_width)
                    MAX (view_width - TL_HEADER_WIDTH, 1) };
 }
 
+static inline gboolean
+tl_axis_equal (const TlAxis *self, const TlAxis *other)
+{
+  return self->begin_ns == other->begin_ns && self->end_ns == other->end_ns
+         && self->width == other->width;
+}
+
 static inline double
 tl_axis_get_ns_per_pixel (const TlAxis *self)
 {

@@ -184,15 +184,41 @@ tl_matrix_describe (const TlMatrix *self, const TlMatrixCell *cell)
   return g_string_free (text, FALSE);
 }
 
+char *
+tl_matrix_name_route (const TlMatrix *self, guint sender, guint receiver)
+{
+  return g_strdup_printf (
+      /* Translators: one end of some messages, as in "Rank 1 → any". */
+      "%s → %s", sender != TL_NONE ? (char *) self->names->pdata[sender] : _ ("any"),
+      receiver != TL_NONE ? (char *) self->names->pdata[receiver] : _ ("any"));
+}
+
+TlMatrixCell
+tl_matrix_sum (const TlMatrix *self, guint sender, guint receiver)
+{
+  TlMatrixCell sum = { 0 };
+
+  for (guint from = 0; from < self->n_ends; from++)
+    for (guint to = 0; to < self->n_ends && (sender == TL_NONE || sender == from); to++)
+      if (receiver == TL_NONE || receiver == to)
+        {
+          const TlMatrixCell *cell = tl_matrix_get_cell (self, from, to);
+
+          sum.count += cell->count;
+          sum.volume += cell->volume;
+          sum.latency_ns += cell->latency_ns;
+          sum.n_timed += cell->n_timed;
+        }
+
+  return sum;
+}
+
 void
 tl_matrix_select (const TlMatrix *self, guint sender, guint receiver, TlSelection *selection)
 {
   guint8 *flags = g_new0 (guint8, self->n_tracks);
   g_autoptr (GBytes) ends = g_bytes_new_take (flags, self->n_tracks);
-  g_autofree char *label = g_strdup_printf (
-      /* Translators: one end of some messages, as in "Rank 1 → any". */
-      "%s → %s", sender != TL_NONE ? (char *) self->names->pdata[sender] : _ ("any"),
-      receiver != TL_NONE ? (char *) self->names->pdata[receiver] : _ ("any"));
+  g_autofree char *label = tl_matrix_name_route (self, sender, receiver);
 
   for (guint32 track = 0; track < self->n_tracks; track++)
     flags[track] =

@@ -54,7 +54,9 @@ TlUnit tl_matrix_get_unit (const TlMatrix *self, TlMatrixValue value);
 /* Lines of plain text with all the values. */
 char *tl_matrix_describe (const TlMatrix *self, const TlMatrixCell *cell);
 
-/* Selects the messages between two ends; TL_NONE stands for all. */
+/* These are of the messages between two ends; TL_NONE stands for all. */
+char *tl_matrix_name_route (const TlMatrix *self, guint sender, guint receiver);
+TlMatrixCell tl_matrix_sum (const TlMatrix *self, guint sender, guint receiver);
 void tl_matrix_select (const TlMatrix *self, guint sender, guint receiver, TlSelection *selection);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlMatrix, tl_matrix_free)

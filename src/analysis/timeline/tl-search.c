@@ -79,14 +79,14 @@ tl_search_contexts (TlTrace *trace, const char *text, gboolean is_regex, GError 
 }
 
 GBytes *
-tl_search_function (TlTrace *trace, guint32 function)
+tl_search_key (TlTrace *trace, guint32 function, TlColorMode mode)
 {
+  const char *key = tl_legend_get_key (tl_trace_get_function (trace, function), mode);
   guint32 n_functions = tl_symbols_get_n_functions (tl_trace_get_symbols (trace));
   g_autofree guint8 *functions = g_new0 (guint8, n_functions);
 
-  for (guint32 id = 0; id < n_functions; id++)
-    functions[id] = tl_trace_get_function (trace, id)->namesake
-                    == tl_trace_get_function (trace, function)->namesake;
+  for (guint32 id = TL_ROOT + 1; id < n_functions; id++)
+    functions[id] = tl_legend_get_key (tl_trace_get_function (trace, id), mode) == key;
   return flag_contexts (trace, functions);
 }
 

@@ -2,6 +2,7 @@
 
 #include "tl-filter.h"
 #include "tl-focus.h"
+#include "tl-legend.h"
 
 #include <gio/gio.h>
 
@@ -13,8 +14,8 @@
  * regular expression. */
 GBytes *tl_search_contexts (TlTrace *trace, const char *text, gboolean is_regex, GError **error);
 
-/* The contexts of all functions with that function's name. */
-GBytes *tl_search_function (TlTrace *trace, guint32 function);
+/* The contexts of all functions with that function's name, group or module. */
+GBytes *tl_search_key (TlTrace *trace, guint32 function, TlColorMode mode);
 
 /* The flags with those of all contexts below them set too. */
 GBytes *tl_search_spread (TlTrace *trace, GBytes *contexts);

@@ -1,4 +1,17 @@
 app_sources += files(
+  'tl-depth-control.c',
+  'tl-find-bar.c',
+  'tl-legend-pane.c',
+  'tl-legend-row.c',
+  'tl-matrix-view.c',
+  'tl-messages-pane.c',
+  'tl-minimap.c',
+  'tl-overview-view.c',
+  'tl-row-actions.c',
+  'tl-statistics-pane.c',
+  'tl-time-bar.c',
+  'tl-timeline-keys.c',
+  'tl-timeline-queries.c',
   'tl-timeline-speech.c',
   'tl-timeline.c',
 )

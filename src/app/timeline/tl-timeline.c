@@ -1,26 +1,8 @@
-#include "tl-timeline.h"
-
-#include "tl-query.h"
 #include "tl-samples.h"
-#include "tl-timeline-painter.h"
 #include "tl-timeline-speech.h"
+#include "tl-timeline-view-private.h"
 
 #include <glib/gi18n.h>
-
-struct _TlTimeline
-{
-  TlPlot parent_instance;
-
-  GtkAdjustment *adjustments[2]; /* by GtkOrientation; only the vertical one is used */
-  GtkScrollablePolicy policies[2];
-
-  TlTimelineLayout *layout;
-  TlQuery *query;
-  TlWaiting *waiting;
-  guint focused_row;
-  gboolean clicked_span;
-  gboolean is_walking; /* the focused row was last moved by keyboard */
-};
 
 enum
 {
@@ -36,257 +18,179 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (TlTimeline,
                                TL_TYPE_PLOT,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
 
-static TlDocument *
-get_document (TlTimeline *self)
+static TlSelection *
+get_selection (TlTimeline *self)
 {
-  return tl_plot_get_document (TL_PLOT (self));
+  return tl_document_get_selection (tl_timeline_get_document (self));
 }
 
-static GtkAdjustment *
-get_scroll (TlTimeline *self)
+TlTimelineScene
+tl_timeline_make_scene (TlTimeline *self)
 {
-  return self->adjustments[GTK_ORIENTATION_VERTICAL];
-}
-
-static TlTimelineScene
-make_scene (TlTimeline *self)
-{
-  return (TlTimelineScene){
-    .trace = tl_document_get_trace (get_document (self)),
+  TlDocument *document = tl_timeline_get_document (self);
+  const TlRoute *route = tl_selection_get_route (get_selection (self));
+  TlTimelineScene scene = {
+    .trace = tl_document_get_trace (document),
     .layout = self->layout,
     .axis = tl_plot_get_axis (TL_PLOT (self)),
     .height = gtk_widget_get_height (GTK_WIDGET (self)),
-    .scroll_y = (int) gtk_adjustment_get_value (get_scroll (self)),
-    .filter = tl_document_get_filter (get_document (self)),
-    .waiting = self->waiting,
+    .scroll_y = (int) gtk_adjustment_get_value (tl_timeline_get_scroll (self)),
+    .filter = tl_document_get_filter (document),
     .focused_row =
         self->is_walking && gtk_widget_has_focus (GTK_WIDGET (self)) ? self->focused_row : TL_NONE,
-    .focus = tl_selection_get_focus (tl_document_get_selection (get_document (self))),
+    .focus = tl_selection_get_focus (get_selection (self)),
+    .route = route != NULL ? route->ends : NULL,
   };
-}
 
-static gpointer
-measure_waiting (TlTrace *trace,
-                 const TlFilter *filter,
-                 gconstpointer request,
-                 GCancellable *cancellable,
-                 GError **error)
-{
-  return tl_waiting_new (trace, filter, cancellable);
+  tl_timeline_queries_fill (self->queries, &scene);
+  return scene;
 }
 
 static void
-on_waiting_measured (gpointer owner, gpointer result, const GError *error)
+fit_scroll (TlTimeline *self)
 {
-  TlTimeline *self = owner;
+  GtkAdjustment *scroll = tl_timeline_get_scroll (self);
+  double page = MAX (gtk_widget_get_height (GTK_WIDGET (self)) - TL_RULER_HEIGHT, 1);
 
-  g_free (self->waiting);
-  self->waiting = result;
+  gtk_adjustment_configure (scroll, gtk_adjustment_get_value (scroll), 0,
+                            MAX (page, tl_timeline_layout_get_height (self->layout)),
+                            TL_STRIP_HEIGHT, page * 0.9, page);
+}
+
+static void
+on_layout_changed (TlTimeline *self)
+{
+  self->focused_row =
+      MIN (self->focused_row, MAX (tl_timeline_layout_get_n_rows (self->layout), 1) - 1);
+  fit_scroll (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static const TlQueryKind waiting_query = { measure_waiting, on_waiting_measured, NULL, g_free };
-
+/* Brings heights of the layout into view, from under the pinned rows too. */
 static void
-on_selection_changed (TlTimeline *self)
+scroll_to (TlTimeline *self, int top, int bottom)
 {
-  tl_query_ask (self->query, NULL);
+  TlTimelineScene scene = tl_timeline_make_scene (self);
+  int fixed_height = tl_timeline_scene_get_fixed_height (&scene);
+
+  if (bottom > fixed_height)
+    gtk_adjustment_clamp_page (tl_timeline_get_scroll (self), top - fixed_height, bottom);
 }
 
-static void
-fold_row (TlTimeline *self, guint row, gboolean open)
+void
+tl_timeline_scroll_by (TlTimeline *self, double dy)
+{
+  gtk_adjustment_set_value (tl_timeline_get_scroll (self),
+                            gtk_adjustment_get_value (tl_timeline_get_scroll (self)) + dy);
+}
+
+void
+tl_timeline_fold_row (TlTimeline *self, guint row, gboolean open)
 {
   if (open)
     tl_timeline_layout_unfold (self->layout, row);
   else
     tl_timeline_layout_fold (self->layout, row);
-
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  on_layout_changed (self);
 }
 
-static void
-toggle_row (TlTimeline *self, guint row)
+void
+tl_timeline_toggle_row (TlTimeline *self, guint row)
 {
-  fold_row (self, row, tl_timeline_layout_get_row (self->layout, row)->fold == TL_FOLD_CLOSED);
+  tl_timeline_fold_row (self, row,
+                        tl_timeline_layout_get_row (self->layout, row)->fold == TL_FOLD_CLOSED);
 }
 
-/* Choosing the one track that is chosen already takes the choice back. */
-static void
-choose_track (TlTimeline *self, guint row, gboolean adds)
+void
+tl_timeline_focus_row (TlTimeline *self, int row)
 {
-  TlTrace *trace = tl_document_get_trace (get_document (self));
-  const TlFilter *current = tl_document_get_filter (get_document (self));
-  guint32 track = tl_timeline_layout_get_row (self->layout, row)->track;
-  g_auto (TlFilter) filter = tl_filter_copy (current);
-
-  if (track == TL_NONE)
-    return;
-
-  if (!adds)
-    g_clear_pointer (&filter.tracks, g_bytes_unref);
-  tl_filter_toggle_track (&filter, trace, track);
-  tl_selection_set_tracks (tl_document_get_selection (get_document (self)),
-                           tl_filter_equal (&filter, current) ? &TL_FILTER_ALL : &filter);
-}
-
-static void
-focus_row (TlTimeline *self, int row)
-{
+  int n_rows = (int) tl_timeline_layout_get_n_rows (self->layout);
+  TlTimelineScene scene = tl_timeline_make_scene (self);
   const TlRow *focused;
   g_autofree char *speech = NULL;
 
-  self->focused_row =
-      (guint) CLAMP (row, 0, (int) tl_timeline_layout_get_n_rows (self->layout) - 1);
+  if (n_rows == 0)
+    return;
+
+  self->focused_row = (guint) CLAMP (row, 0, n_rows - 1);
   self->is_walking = TRUE;
   focused = tl_timeline_layout_get_row (self->layout, self->focused_row);
-  gtk_adjustment_clamp_page (get_scroll (self), focused->y, focused->y + focused->height);
-  speech = tl_speak_row (focused, tl_document_get_filter (get_document (self)), self->waiting);
+  scroll_to (self, focused->y, focused->y + focused->height);
+  speech = tl_speak_row (focused, scene.filter, scene.waiting);
   tl_painted_announce (TL_PAINTED (self), speech);
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-static void
-scroll_by (TlTimeline *self, double dy)
-{
-  gtk_adjustment_set_value (get_scroll (self), gtk_adjustment_get_value (get_scroll (self)) + dy);
 }
 
 static void
 on_item_revealed (TlTimeline *self)
 {
-  const TlFocus *focus = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
+  const TlFocus *focus = tl_selection_get_focus (get_selection (self));
   int y = tl_timeline_layout_reveal (self->layout, focus->track, focus->lane);
+  const TlRow *row = tl_timeline_layout_get_track_row (self->layout, focus->track);
 
-  gtk_adjustment_set_upper (get_scroll (self),
-                            MAX (gtk_adjustment_get_page_size (get_scroll (self)),
-                                 tl_timeline_layout_get_height (self->layout)));
-  gtk_adjustment_clamp_page (get_scroll (self), y - 2 * TL_STRIP_HEIGHT, y + 3 * TL_STRIP_HEIGHT);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-/* Steps from the focused item if it is on this row, and else from the edge of the view. */
-static void
-step_to_item (TlTimeline *self, gboolean forward)
-{
-  const TlRow *row = tl_timeline_layout_get_row (self->layout, self->focused_row);
-  const TlFocus *current = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
-  TlAxis axis = tl_plot_get_axis (TL_PLOT (self));
-  TlTrace *trace = tl_document_get_trace (get_document (self));
-  g_autofree char *speech = NULL;
-  TlFocus focus;
-
-  if (row->n_strips == 0 || row->series->kind == TL_SERIES_BIRTHS)
+  if (row == NULL)
     return;
 
-  if (current != NULL && current->track == row->series->track)
-    focus = *current;
-  else
-    focus = (TlFocus){ .track = row->series->track,
-                       .begin_ns = forward ? axis.begin_ns - 1 : axis.end_ns + 1,
-                       .end_ns = axis.begin_ns,
-                       .lane = TL_NONE };
-
-  if (row->series->kind == TL_SERIES_SAMPLES
-          ? !tl_samples_step (trace, row->series, row->depth, forward, &focus)
-          : !tl_focus_step (&focus, trace, forward))
-    {
-      tl_painted_announce (TL_PAINTED (self), forward ? _ ("No later item in this row")
-                                                      : _ ("No earlier item in this row"));
-      return;
-    }
-
-  tl_document_reveal (get_document (self), &focus, FALSE);
-  speech = tl_speak_item (trace, &focus);
-  tl_painted_announce (TL_PAINTED (self), speech);
+  self->focused_row = (guint) (row - tl_timeline_layout_get_row (self->layout, 0));
+  on_layout_changed (self);
+  if (!row->is_pinned)
+    scroll_to (self, y - 2 * TL_STRIP_HEIGHT, y + 3 * TL_STRIP_HEIGHT);
 }
 
 static void
 on_depth_changed (TlTimeline *self)
 {
-  tl_timeline_layout_set_depth (self->layout, tl_document_get_depth (get_document (self)));
+  tl_timeline_layout_set_depth (self->layout,
+                                tl_document_get_depth (tl_timeline_get_document (self)));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static gboolean
-on_key_pressed (TlTimeline *self, guint key, guint code, GdkModifierType modifiers)
+static void
+on_rows_changed (TlTimeline *self)
 {
-  int row = (int) self->focused_row;
-
-  if (tl_timeline_layout_get_n_rows (self->layout) == 0 || (modifiers & GDK_ALT_MASK))
-    return GDK_EVENT_PROPAGATE;
-
-  switch (key)
-    {
-    case GDK_KEY_Page_Up:
-    case GDK_KEY_Page_Down:
-      scroll_by (self, (key == GDK_KEY_Page_Up ? -1 : 1)
-                           * gtk_adjustment_get_page_increment (get_scroll (self)));
-      return GDK_EVENT_STOP;
-    case GDK_KEY_comma:
-    case GDK_KEY_period:
-      step_to_item (self, key == GDK_KEY_period);
-      return GDK_EVENT_STOP;
-    case GDK_KEY_Up:
-      row -= self->is_walking;
-      break;
-    case GDK_KEY_Down:
-      row += self->is_walking;
-      break;
-    case GDK_KEY_Home:
-      row = 0;
-      break;
-    case GDK_KEY_End:
-      row = G_MAXINT;
-      break;
-    case GDK_KEY_Left:
-    case GDK_KEY_Right:
-      fold_row (self, self->focused_row, key == GDK_KEY_Right);
-      break;
-    case GDK_KEY_Return:
-      toggle_row (self, self->focused_row);
-      break;
-    case GDK_KEY_space:
-      choose_track (self, self->focused_row, (modifiers & GDK_CONTROL_MASK) != 0);
-      break;
-    default:
-      return GDK_EVENT_PROPAGATE;
-    }
-
-  focus_row (self, row);
-  return GDK_EVENT_STOP;
+  tl_timeline_layout_arrange (self->layout,
+                              tl_document_get_arrangement (tl_timeline_get_document (self)));
+  on_layout_changed (self);
 }
 
 static void
 tl_timeline_start (TlPlot *plot)
 {
   TlTimeline *self = TL_TIMELINE (plot);
+  TlDocument *document = tl_timeline_get_document (self);
 
-  self->layout = tl_timeline_layout_new (tl_document_get_trace (get_document (self)));
-  self->query = tl_query_new (&waiting_query, get_document (self), self);
-  g_signal_connect_object (tl_document_get_selection (get_document (self)), "changed",
-                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tl_document_get_selection (get_document (self)), "focus-changed",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_document (self), "revealed", G_CALLBACK (on_item_revealed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_document (self), "depth-changed", G_CALLBACK (on_depth_changed),
-                           self, G_CONNECT_SWAPPED);
-  on_selection_changed (self);
+  self->layout = tl_timeline_layout_new (tl_document_get_trace (document));
+  self->queries = tl_timeline_queries_new (GTK_WIDGET (self), document);
+  tl_timeline_keys_start (self);
+  tl_row_actions_start (self);
+
+  tl_watch (get_selection (self), "focus-changed", gtk_widget_queue_draw, self);
+  tl_watch (get_selection (self), "highlight-changed", gtk_widget_queue_draw, self);
+  tl_watch (get_selection (self), "route-changed", gtk_widget_queue_draw, self);
+  tl_watch (document, "colors-changed", gtk_widget_queue_draw, self);
+  tl_watch (document, "revealed", on_item_revealed, self);
+  tl_watch (document, "depth-changed", on_depth_changed, self);
+  tl_watch (document, "rows-changed", on_rows_changed, self);
 }
 
 static void
 tl_timeline_paint_plot (TlPainted *plot, TlCanvas *canvas)
 {
-  TlTimelineScene scene = make_scene (TL_TIMELINE (plot));
+  TlTimeline *self = TL_TIMELINE (plot);
+  TlTimelineScene scene = tl_timeline_make_scene (self);
 
+  scene.colors = g_bytes_get_data (
+      tl_coloring_resolve (tl_document_get_coloring (tl_timeline_get_document (self)),
+                           canvas->theme),
+      NULL);
   tl_timeline_paint (canvas, &scene);
+  tl_timeline_queries_update (self->queries, &scene);
 }
 
 static char *
 tl_timeline_describe (TlPlot *plot, double x, double y)
 {
-  TlTimelineScene scene = make_scene (TL_TIMELINE (plot));
+  TlTimelineScene scene = tl_timeline_make_scene (TL_TIMELINE (plot));
 
   return tl_timeline_hit (&scene, x, y).description;
 }
@@ -295,14 +199,14 @@ static void
 tl_timeline_click (TlPlot *plot, double x, double y, int n_press, GdkModifierType modifiers)
 {
   TlTimeline *self = TL_TIMELINE (plot);
-  TlTimelineScene scene = make_scene (self);
+  TlTimelineScene scene = tl_timeline_make_scene (self);
   g_auto (TlHit) hit = tl_timeline_hit (&scene, x, y);
-  const TlFocus *focus = tl_selection_get_focus (tl_document_get_selection (get_document (self)));
+  const TlFocus *focus = tl_selection_get_focus (get_selection (self));
 
   /* The first click may have opened the details, and so moved the span from under the pointer. */
   if (n_press == 2 && self->clicked_span && focus != NULL)
     {
-      tl_document_select_times (get_document (self), focus->begin_ns, focus->end_ns);
+      tl_document_select_times (tl_timeline_get_document (self), focus->begin_ns, focus->end_ns);
       return;
     }
 
@@ -317,42 +221,33 @@ tl_timeline_click (TlPlot *plot, double x, double y, int n_press, GdkModifierTyp
     self->focused_row = hit.row;
 
   if (hit.kind == TL_HIT_EXPANDER)
-    toggle_row (self, hit.row);
+    tl_timeline_toggle_row (self, hit.row);
   else if (hit.kind == TL_HIT_MORE_LEVELS)
-    fold_row (self, hit.row, TRUE);
+    tl_timeline_fold_row (self, hit.row, TRUE);
   else if (hit.kind == TL_HIT_HEADER)
-    choose_track (self, hit.row, (modifiers & GDK_CONTROL_MASK) != 0);
-  else if (self->clicked_span)
-    tl_selection_set_focus (tl_document_get_selection (get_document (self)), &hit.focus);
+    tl_document_choose_track (tl_timeline_get_document (self),
+                              tl_timeline_layout_get_row (self->layout, hit.row)->track,
+                              (modifiers & GDK_CONTROL_MASK) != 0);
+  else if (self->clicked_span || hit.kind == TL_HIT_MESSAGE)
+    tl_selection_set_focus (get_selection (self), &hit.focus);
 
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
-tl_timeline_drag (TlPlot *plot, double from_x, double from_y, double to_x, double to_y)
-{
-  TlAxis axis = tl_plot_get_axis (plot);
-
-  tl_document_select_times (tl_plot_get_document (plot),
-                            tl_axis_get_time (&axis, MIN (from_x, to_x)),
-                            tl_axis_get_time (&axis, MAX (from_x, to_x)));
-}
-
-static void
 tl_timeline_pull (TlPlot *plot, double dy)
 {
-  scroll_by (TL_TIMELINE (plot), -dy);
+  tl_timeline_scroll_by (TL_TIMELINE (plot), -dy);
 }
 
 static void
 tl_timeline_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   TlTimeline *self = TL_TIMELINE (widget);
-  double page = MAX (height - TL_RULER_HEIGHT, 1);
 
-  gtk_adjustment_configure (get_scroll (self), gtk_adjustment_get_value (get_scroll (self)), 0,
-                            MAX (page, tl_timeline_layout_get_height (self->layout)),
-                            TL_STRIP_HEIGHT, page * 0.9, page);
+  fit_scroll (self);
+  if (self->menu != NULL)
+    gtk_popover_present (GTK_POPOVER (self->menu));
 }
 
 static void
@@ -393,15 +288,23 @@ tl_timeline_set_property (GObject *object, guint id, const GValue *value, GParam
 }
 
 static void
+tl_timeline_dispose (GObject *object)
+{
+  g_clear_pointer (&TL_TIMELINE (object)->menu, gtk_widget_unparent);
+
+  G_OBJECT_CLASS (tl_timeline_parent_class)->dispose (object);
+}
+
+static void
 tl_timeline_finalize (GObject *object)
 {
   TlTimeline *self = TL_TIMELINE (object);
 
-  g_clear_pointer (&self->query, tl_query_free);
+  g_clear_pointer (&self->step_query, tl_query_free);
+  g_clear_pointer (&self->queries, tl_timeline_queries_free);
   g_clear_pointer (&self->layout, tl_timeline_layout_free);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
-  g_free (self->waiting);
 
   G_OBJECT_CLASS (tl_timeline_parent_class)->finalize (object);
 }
@@ -414,6 +317,7 @@ tl_timeline_class_init (TlTimelineClass *klass)
 
   object_class->get_property = tl_timeline_get_property;
   object_class->set_property = tl_timeline_set_property;
+  object_class->dispose = tl_timeline_dispose;
   object_class->finalize = tl_timeline_finalize;
   GTK_WIDGET_CLASS (klass)->size_allocate = tl_timeline_size_allocate;
   TL_PAINTED_CLASS (klass)->title = N_ ("Timeline");
@@ -421,8 +325,8 @@ tl_timeline_class_init (TlTimelineClass *klass)
   TL_PAINTED_CLASS (klass)->paint = tl_timeline_paint_plot;
   plot_class->describe = tl_timeline_describe;
   plot_class->click = tl_timeline_click;
-  plot_class->drag = tl_timeline_drag;
   plot_class->pull = tl_timeline_pull;
+  tl_row_actions_install (GTK_WIDGET_CLASS (klass));
 
   g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
@@ -433,11 +337,19 @@ tl_timeline_class_init (TlTimelineClass *klass)
 static void
 tl_timeline_init (TlTimeline *self)
 {
-  GtkEventController *keys = gtk_event_controller_key_new ();
+}
 
-  gtk_accessible_update_property (
-      GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-      _ ("Up and Down go from row to row, and comma and full stop from item to item"), -1);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+void
+tl_timeline_fold_all (TlTimeline *self, gboolean open)
+{
+  tl_timeline_layout_fold_all (self->layout, open);
+  on_layout_changed (self);
+}
+
+guint
+tl_timeline_count_tracks (TlTimeline *self)
+{
+  g_autoptr (GArray) tracks = tl_timeline_layout_list_tracks (self->layout);
+
+  return tracks->len;
 }

@@ -6,6 +6,7 @@
 typedef struct _TlArrangement TlArrangement;
 
 /* Each step makes a row about a quarter taller or shorter. */
+#define TL_SIZE_STEP 1.25
 #define TL_LEAST_SIZE (-6)
 #define TL_GREATEST_SIZE 8
 

@@ -12,7 +12,6 @@
 #define GROUP_HEIGHT 30
 #define CURVE_HEIGHT 44
 #define LIVE_HEAP_HEIGHT 76
-#define SIZE_STEP 1.25
 #define LEAST_NAMED_HEIGHT 16
 
 /* At first, the tracks share about this many strips; with too many tracks, all start folded. */
@@ -102,7 +101,7 @@ scale_height (const TlTimelineLayout *self, const TlRow *row, int height)
 {
   int size = row->size + tl_arrangement_get_size (self->arrangement);
 
-  return (int) lround (height * pow (SIZE_STEP, CLAMP (size, TL_LEAST_SIZE, TL_GREATEST_SIZE)));
+  return (int) lround (height * pow (TL_SIZE_STEP, CLAMP (size, TL_LEAST_SIZE, TL_GREATEST_SIZE)));
 }
 
 static TlRow

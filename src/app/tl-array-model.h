@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* The elements of an array as a list model. Items are made only as they are asked for. */
+#define TL_TYPE_ARRAY_MODEL (tl_array_model_get_type ())
+G_DECLARE_FINAL_TYPE (TlArrayModel, tl_array_model, TL, ARRAY_MODEL, GObject)
+
+TlArrayModel *tl_array_model_new (void);
+
+/* Keeps a reference to `array`, which may be NULL and must not change any more. */
+void tl_array_model_set_array (TlArrayModel *self, GArray *array);
+
+/* The element that an item stands for. */
+gconstpointer tl_array_item_get (gconstpointer item);
