@@ -11,3 +11,4 @@ unit_tests += files(
 )
 
 benchmarks += files('bench-export.c')
+ui_tests += files('test-export-dialog.c')
