@@ -2,6 +2,7 @@
 
 #include "tl-test-tau.h"
 #include "tl-timeline.h"
+#include "tl-tree-pane.h"
 
 TlPlot *
 tl_test_open_ranks (TlTestUi *ui)
@@ -30,16 +31,17 @@ tl_test_get_x (TlPlot *plot, gint64 time_us)
   return (int) tl_axis_get_x (&axis, axis.origin_ns + time_us * 1000);
 }
 
-GtkColumnView *
+GtkWidget *
 tl_test_get_tree (TlTestUi *ui)
 {
-  return tl_test_ui_find (ui->window, GTK_TYPE_COLUMN_VIEW);
+  return tl_test_ui_find (ui->window, TL_TYPE_TREE_PANE);
 }
 
 GListModel *
 tl_test_get_rows (TlTestUi *ui)
 {
-  return G_LIST_MODEL (gtk_column_view_get_model (tl_test_get_tree (ui)));
+  return G_LIST_MODEL (
+      gtk_list_view_get_model (tl_test_ui_find (tl_test_get_tree (ui), GTK_TYPE_LIST_VIEW)));
 }
 
 guint

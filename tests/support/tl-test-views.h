@@ -15,7 +15,7 @@
 TlPlot *tl_test_open_ranks (TlTestUi *ui);
 
 int tl_test_get_x (TlPlot *plot, gint64 time_us);
-GtkColumnView *tl_test_get_tree (TlTestUi *ui);
+GtkWidget *tl_test_get_tree (TlTestUi *ui);
 GListModel *tl_test_get_rows (TlTestUi *ui);
 guint tl_test_get_selected (TlTestUi *ui);
 

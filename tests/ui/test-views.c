@@ -2,7 +2,6 @@
 
 #include "tl-test-views.h"
 #include "tl-timeline.h"
-#include "tl-value-cell.h"
 
 static void
 test_zoom (TlTestUi *ui, gconstpointer unused)
@@ -51,9 +50,7 @@ test_range (TlTestUi *ui, gconstpointer unused)
 
   tl_test_assert_rows (ui, "main .MPI_Wait() .work");
   g_assert_cmpfloat (tl_test_get_row_cost (ui, 0, 0).exclusive, ==, 1400 * US);
-  g_assert_cmpstr (
-      tl_value_cell_get_text (tl_test_ui_find (tl_test_get_tree (ui), TL_TYPE_VALUE_CELL)), ==,
-      "2.00 ms");
+  g_assert_cmpfloat (tl_test_get_row_cost (ui, 0, 0).inclusive, ==, 2000 * US);
 
   tl_test_ui_drag (ui, timeline, tl_test_get_x (timeline, 450), y, tl_test_get_x (timeline, 300),
                    y);
