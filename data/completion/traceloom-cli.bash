@@ -11,9 +11,9 @@ _traceloom_cli() {
   if [ "$COMP_CWORD" -eq 1 ]; then
     words="$("$program" --help 2>/dev/null | sed -n 's/^  \([a-z0-9]\+\) .*/\1/p') --help --version"
   elif [ "$option" = --view ] && [ "$command" = tree ]; then
-    words='top-down bottom-up'
+    words='top-down bottom-up flat'
   elif [ "$option" = --view ] && [ "$command" = render ]; then
-    words='timeline heatmap'
+    words='timeline heatmap flame'
   elif [ "$option" = --to ]; then
     words='chrome-json otf2 vtf3 folded'
   elif [[ $word == -* && $command == tau2vtf ]]; then
