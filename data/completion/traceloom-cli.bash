@@ -13,7 +13,7 @@ _traceloom_cli() {
   elif [ "$option" = --view ] && [ "$command" = tree ]; then
     words='top-down bottom-up flat'
   elif [ "$option" = --view ] && [ "$command" = render ]; then
-    words='timeline heatmap flame'
+    words='timeline heatmap flame messages'
   elif [ "$option" = --to ]; then
     words='chrome-json otf2 vtf3 folded'
   elif [[ $word == -* && $command == tau2vtf ]]; then
