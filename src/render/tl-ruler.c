@@ -1,7 +1,5 @@
 #include "tl-ruler.h"
 
-#include "tl-units.h"
-
 #define LEAST_TICK_SPACING 110
 #define VEIL_ALPHA 0.55
 
@@ -51,8 +49,24 @@ paint_duration (TlCanvas *canvas, const TlAxis *axis, const TlFilter *filter, in
                        y + TL_RULER_HEIGHT / 2.0, width);
 }
 
+static TlNumber
+format_offset (const TlAxis *axis, gint64 offset_ns, gint64 step_ns)
+{
+  return tl_format_time (offset_ns, step_ns, axis->end_ns - axis->origin_ns);
+}
+
 void
 tl_ruler_paint (TlCanvas *canvas, const TlAxis *axis, const TlFilter *filter, int y)
+{
+  tl_ruler_paint_with_labels (canvas, axis, filter, y, format_offset);
+}
+
+void
+tl_ruler_paint_with_labels (TlCanvas *canvas,
+                            const TlAxis *axis,
+                            const TlFilter *filter,
+                            int y,
+                            TlTickFunc format)
 {
   const TlTheme *theme = canvas->theme;
   gint64 step_ns = choose_step (axis), last_ns = axis->end_ns - axis->origin_ns;
@@ -65,7 +79,7 @@ tl_ruler_paint (TlCanvas *canvas, const TlAxis *axis, const TlFilter *filter, in
        tick_ns = tl_add_saturating (tick_ns, step_ns))
     {
       int x = tl_axis_get_clamped_x (axis, axis->origin_ns + tick_ns);
-      TlNumber label = tl_format_time (tick_ns, step_ns, last_ns);
+      TlNumber label = format (axis, tick_ns, step_ns);
 
       tl_canvas_fill (canvas, x - 1, y, 1, TL_RULER_HEIGHT, theme->rule);
       if (x + 4 + tl_labels_measure (canvas->labels, TL_FONT_SMALL, label.text) <= canvas->width)
