@@ -64,9 +64,7 @@ test_range (TlTestUi *ui, gconstpointer unused)
 
   tl_test_ui_double_click (ui, timeline, tl_test_get_x (timeline, 700), STRIP_Y (RANK_HEIGHT, 1));
   tl_test_assert_rows (ui, "main .MPI_Wait()");
-  g_assert_cmpstr (
-      tl_value_cell_get_text (tl_test_ui_find (tl_test_get_tree (ui), TL_TYPE_VALUE_CELL)), ==,
-      "800 µs");
+  g_assert_cmpfloat (tl_test_get_row_cost (ui, 0, 0).inclusive, ==, 800 * US);
 
   tl_test_ui_click (ui, tl_test_ui_find_label (ui->window, "500 µs – 900 µs"));
   tl_test_assert_rows (ui, "main .MPI_Wait() .work");

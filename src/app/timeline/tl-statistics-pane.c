@@ -83,64 +83,6 @@ measure (TlTrace *trace,
 }
 
 static void
-show_columns (TlStatisticsPane *self, TlStatisticsTable table)
-{
-  TlStat sorted_by = table == TL_TABLE_OF_FUNCTIONS ? TL_STAT_SELF : NAME;
-
-  self->shown = table;
-  tl_array_model_set_array (self->rows, NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column =
-          g_list_model_get_item (gtk_column_view_get_columns (self->view), i);
-
-      gtk_column_view_column_set_visible (column, (columns[i].tables >> table) & 1);
-      if (columns[i].stat == sorted_by)
-        gtk_column_view_sort_by_column (self->view, column, GTK_SORT_ASCENDING);
-    }
-}
-
-static void
-on_measured (gpointer owner, gpointer result, const GError *error)
-{
-  TlStatisticsPane *self = owner;
-  g_autoptr (TlStatistics) statistics = result;
-  g_autofree char *summary = NULL;
-
-  if (statistics == NULL)
-    {
-      gtk_label_set_text (self->empty, error->message);
-      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->empty));
-      return;
-    }
-
-  if (statistics->table != self->shown)
-    show_columns (self, statistics->table);
-  if (!isnan (statistics->mean_utilisation))
-    summary =
-        g_strdup_printf (_ ("Mean utilisation: %s"),
-                         tl_format_value (statistics->mean_utilisation, TL_UNIT_PERCENT).text);
-
-  gtk_label_set_text (self->summary, summary != NULL ? summary : "");
-  gtk_sort_list_model_set_incremental (self->sorted, statistics->rows->len > MOST_SORTED_AT_ONCE);
-  tl_array_model_set_array (self->rows, statistics->rows);
-  gtk_label_set_text (self->empty, _ (empty_texts[self->shown]));
-  gtk_stack_set_visible_child (self->stack,
-                               statistics->rows->len > 0 ? self->table : GTK_WIDGET (self->empty));
-}
-
-static const TlQueryKind query_kind = { measure, on_measured, g_free,
-                                        (GDestroyNotify) tl_statistics_free };
-
-static void
-tl_statistics_pane_refresh (TlPane *pane)
-{
-  TlStatisticsTable table = MIN (tl_pane_get_choice (pane), TL_N_STATISTICS_TABLES - 1);
-
-  tl_pane_ask (pane, g_memdup2 (&table, sizeof table));
-}
-
-static void
 on_activated (TlStatisticsPane *self, guint position)
 {
   g_autoptr (GObject) item = g_list_model_get_item (G_LIST_MODEL (self->sorted), position);
@@ -216,7 +158,7 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
 }
 
 static void
-add_column (TlStatisticsPane *self, const Column *column)
+add_column (TlStatisticsPane *self, const Column *column, gboolean sorts)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) added = gtk_column_view_column_new (_ (column->title), factory);
@@ -231,6 +173,69 @@ add_column (TlStatisticsPane *self, const Column *column)
   gtk_column_view_column_set_fixed_width (added,
                                           column->stat == NAME ? 2 * NUMBER_WIDTH : NUMBER_WIDTH);
   gtk_column_view_append_column (self->view, added);
+  if (sorts)
+    gtk_column_view_sort_by_column (self->view, added, GTK_SORT_ASCENDING);
+}
+
+static void
+show_columns (TlStatisticsPane *self, TlStatisticsTable table)
+{
+  TlStat sorted_by = table == TL_TABLE_OF_FUNCTIONS ? TL_STAT_SELF : NAME;
+  GListModel *shown = gtk_column_view_get_columns (self->view);
+
+  self->shown = table;
+  tl_array_model_set_array (self->rows, NULL);
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  while (g_list_model_get_n_items (shown) > 0)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (shown, 0);
+
+      gtk_column_view_remove_column (self->view, column);
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
+    if ((columns[i].tables >> table) & 1)
+      add_column (self, &columns[i], columns[i].stat == sorted_by);
+}
+
+static void
+on_measured (gpointer owner, gpointer result, const GError *error)
+{
+  TlStatisticsPane *self = owner;
+  g_autoptr (TlStatistics) statistics = result;
+  g_autofree char *summary = NULL;
+
+  if (statistics == NULL)
+    {
+      gtk_label_set_text (self->empty, error->message);
+      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->empty));
+      return;
+    }
+
+  if (statistics->table != self->shown)
+    show_columns (self, statistics->table);
+  if (!isnan (statistics->mean_utilisation))
+    summary =
+        g_strdup_printf (_ ("Mean utilisation: %s"),
+                         tl_format_value (statistics->mean_utilisation, TL_UNIT_PERCENT).text);
+
+  gtk_label_set_text (self->summary, summary != NULL ? summary : "");
+  gtk_sort_list_model_set_incremental (self->sorted, statistics->rows->len > MOST_SORTED_AT_ONCE);
+  tl_array_model_set_array (self->rows, statistics->rows);
+  gtk_label_set_text (self->empty, _ (empty_texts[self->shown]));
+  gtk_stack_set_visible_child (self->stack,
+                               statistics->rows->len > 0 ? self->table : GTK_WIDGET (self->empty));
+}
+
+static const TlQueryKind query_kind = { measure, on_measured, g_free,
+                                        (GDestroyNotify) tl_statistics_free };
+
+static void
+tl_statistics_pane_refresh (TlPane *pane)
+{
+  TlStatisticsTable table = MIN (tl_pane_get_choice (pane), TL_N_STATISTICS_TABLES - 1);
+
+  tl_pane_ask (pane, g_memdup2 (&table, sizeof table));
 }
 
 static gboolean
@@ -273,8 +278,6 @@ tl_statistics_pane_init (TlStatisticsPane *self)
   gtk_single_selection_set_autoselect (model, FALSE);
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (model));
 
-  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    add_column (self, &columns[i]);
   show_columns (self, TL_TABLE_OF_FUNCTIONS);
   tl_pictures_set_title (self->table, _ ("Statistics"));
 }
