@@ -227,9 +227,11 @@ tl_filter_remove_condition (TlFilter *self, TlTrace *trace, const TlCondition *c
 void
 tl_filter_remove_groups (TlFilter *self, TlSplit first, TlSplit last)
 {
-  for (guint i = tl_filter_get_n_conditions (self); i-- > 0;)
+  g_auto (TlFilter) old = tl_filter_copy (self);
+
+  for (guint i = 0; i < tl_filter_get_n_conditions (&old); i++)
     {
-      const TlCondition *condition = tl_filter_get_condition (self, i);
+      const TlCondition *condition = tl_filter_get_condition (&old, i);
 
       if (condition->kind == TL_IF_GROUP && condition->split >= first && condition->split <= last)
         change_conditions (self, condition, NULL);

@@ -35,8 +35,9 @@ on_response (GtkWidget *widget, int response)
   g_free (choice);
 }
 
-void
-tl_save_choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chosen)
+/* With no name, it asks for a folder. */
+static void
+choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chosen)
 {
   Choice *choice;
 
@@ -45,15 +46,30 @@ tl_save_choose (GtkWidget *widget, const char *title, const char *name, TlSaveFu
 
   choice = g_new (Choice, 1);
   choice->chosen = chosen;
-  choice->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (widget)),
-                                                 GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  choice->chooser = gtk_file_chooser_native_new (
+      title, GTK_WINDOW (gtk_widget_get_root (widget)),
+      name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL,
+      NULL);
   g_object_set_data_full (G_OBJECT (widget), CHOICE_KEY, choice, free_choice);
 
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (choice->chooser), name);
+  if (name != NULL)
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (choice->chooser), name);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (choice->chooser), TRUE);
   g_signal_connect_object (choice->chooser, "response", G_CALLBACK (on_response), widget,
                            G_CONNECT_SWAPPED);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (choice->chooser));
+}
+
+void
+tl_save_choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chosen)
+{
+  choose (widget, title, name, chosen);
+}
+
+void
+tl_choose_folder (GtkWidget *widget, const char *title, TlSaveFunc chosen)
+{
+  choose (widget, title, NULL, chosen);
 }
 
 static void

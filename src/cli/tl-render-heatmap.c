@@ -77,7 +77,7 @@ add_band (const char *text)
     return tl_fail (TL_EXIT_USAGE, "There can be at most %d bands", TL_MOST_NAMED_FILTERS);
 
   code = tl_parse_conditions ("--band", conditions, &filter);
-  g_ptr_array_add (named, tl_named_filter_new (parts[0], 0, &filter));
+  g_ptr_array_add (named, tl_named_filter_new (named->len, parts[0], 0, &filter));
   return code;
 }
 
@@ -117,8 +117,8 @@ static TlExit
 prepare_chart (const TlCommand *command, int width, int height)
 {
   TlAxis axis = make_axis (command, width);
-  TlLiveChartRequest request =
-      tl_chart_fit (&axis, get_chart_height (height), chosen[SPLIT], named);
+  TlLiveChartRequest request = tl_chart_fit (
+      &axis, get_chart_height (height), &(TlChartLook){ .split = chosen[SPLIT], .named = named });
   g_autoptr (GError) error = NULL;
   TlExit code = TL_EXIT_DONE;
 
@@ -160,13 +160,13 @@ paint (const TlCommand *command, TlCanvas *canvas)
       tl_heatmap_fit (&axis, canvas->height - top, chosen[ROWS], chosen[COLOR]);
   g_autofree TlHeatmap *heatmap = tl_heatmap_new (command->trace, &command->filter, &request, NULL);
 
-  tl_heatmap_paint (canvas,
-                    &(TlHeatmapScene){ command->trace, heatmap, axis, canvas->height - top,
-                                       &TL_FILTER_ALL, TL_NONE, TL_NONE, chosen[SCALE] != 0, top });
+  tl_heatmap_paint (canvas, &(TlHeatmapScene){ command->trace, heatmap, axis, canvas->height - top,
+                                               &TL_FILTER_ALL, TL_NONE, TL_NONE, chosen[SCALE] != 0,
+                                               top, FALSE });
   if (chart != NULL)
     {
       tl_chart_paint (canvas, &(TlChartScene){ command->trace, chart, axis, top, &TL_FILTER_ALL,
-                                               chosen[CHART], TL_NONE, TL_NONE });
+                                               chosen[CHART], TL_NONE, TL_NONE, NULL });
       tl_canvas_fill (canvas, 0, top, canvas->width, 1, canvas->theme->rule);
     }
 }

@@ -1,8 +1,8 @@
 /* The call tree in the window. */
 
 #include "tl-column-chooser.h"
-#include "tl-name-cell.h"
 #include "tl-test-views.h"
+#include "tl-tree-row.h"
 
 static void
 test_tree (TlTestUi *ui, gconstpointer unused)
@@ -18,7 +18,7 @@ test_tree (TlTestUi *ui, gconstpointer unused)
   g_assert_cmpuint (tl_test_get_selected (ui), ==, 1);
   tl_test_ui_input (ui, "key Up Left");
   tl_test_assert_rows (ui, "main");
-  tl_test_ui_input_at (ui, tl_test_ui_find (tl_test_get_tree (ui), TL_TYPE_NAME_CELL), 8, 10,
+  tl_test_ui_input_at (ui, tl_test_ui_find (tl_test_get_tree (ui), TL_TYPE_TREE_ROW), 8, 10,
                        "click 1");
   tl_test_assert_rows (ui, "main .MPI_Wait() .work");
 

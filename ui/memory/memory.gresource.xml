@@ -5,6 +5,7 @@
     <file>tl-band-editor.ui</file>
     <file>tl-band-row.ui</file>
     <file>tl-block-table.ui</file>
+    <file>tl-chart-panel.ui</file>
     <file>tl-condition-editor.ui</file>
     <file>tl-filter-clause.ui</file>
     <file>tl-filter-sentence.ui</file>

@@ -176,6 +176,26 @@ tl_blocks_visit_all (TlTrace *trace,
   visit (trace, &all, filter, fields, func, user_data, cancellable);
 }
 
+static void
+add_to_count (const TlBlockBatch *batch, gpointer user_data)
+{
+  TlBlockCount *count = user_data;
+
+  count->n_blocks += batch->n_blocks;
+  for (guint i = 0; i < batch->n_blocks; i++)
+    count->weight += (double) batch->fields[TL_BLOCK_WEIGHT][i];
+}
+
+TlBlockCount
+tl_blocks_count (TlTrace *trace, const TlFilter *filter, GCancellable *cancellable)
+{
+  TlBlockCount count = { 0 };
+
+  tl_blocks_visit (trace, filter, TL_BLOCK_FIELD (TL_BLOCK_WEIGHT), add_to_count, &count,
+                   cancellable);
+  return count;
+}
+
 char *
 tl_block_count_describe (const TlBlockCount *self, const TlHeap *heap, double size_bytes)
 {

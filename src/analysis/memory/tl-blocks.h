@@ -63,6 +63,8 @@ typedef struct
   double weight; /* if the heap is sampled, the number of samples */
 } TlBlockCount;
 
+TlBlockCount tl_blocks_count (TlTrace *trace, const TlFilter *filter, GCancellable *cancellable);
+
 /* As in "12 MiB in 40 blocks", or "about 12 MiB, from 150 samples". */
 char *tl_block_count_describe (const TlBlockCount *self, const TlHeap *heap, double size_bytes);
 

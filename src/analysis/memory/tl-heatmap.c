@@ -203,6 +203,10 @@ add_blocks (const TlBlockBatch *batch, gpointer user_data)
       gsize row_start = (gsize) rows[i] * heatmap->bins.n_columns;
       double weight = (double) batch->fields[TL_BLOCK_WEIGHT][i];
 
+      if (heatmap->by == TL_BY_LIFETIME
+          && batch->fields[TL_BLOCK_LIFETIME_NS][i] == TL_DEATH_NOT_RECORDED)
+        continue;
+
       if (heatmap->measure == TL_MEASURE_LIVE)
         add_life (self, batch, i, row_start, passes[i]);
       else

@@ -4,7 +4,8 @@
 #include "tl-groups.h"
 
 /* Blocks binned by time and by size, lifetime or site. Bins of sizes and lifetimes are powers of
- * two, or halves or quarters of them. */
+ * two, or halves or quarters of them. A block whose death is not recorded is in no row of
+ * lifetimes. */
 
 #define TL_MOST_SITE_ROWS 64
 

@@ -54,14 +54,19 @@ clear_band (TlBand *band)
 }
 
 static void
-add_named_bands (Binning *self, TlTrace *trace, const GPtrArray *named)
+add_named_bands (Binning *self, TlTrace *trace, const TlLiveChartRequest *request)
 {
+  const GPtrArray *named = request->named;
+
   for (guint i = 0; i < MIN (named->len, TL_MOST_NAMED_FILTERS); i++)
     {
       TlNamedFilter *entry = g_ptr_array_index (named, i);
       TlSieve *sieve = tl_sieve_new (trace, &entry->filter);
+      TlBand *band = add_band (self->chart, g_strdup (entry->name), TL_NONE);
 
-      add_band (self->chart, g_strdup (entry->name), TL_NONE)->named = tl_named_filter_ref (entry);
+      band->named = tl_named_filter_ref (entry);
+      band->is_off = (request->off_bands >> i & 1) != 0;
+      self->chart->is_filtered |= band->is_off;
       g_ptr_array_add (self->named_sieves, sieve);
       self->fields |= tl_sieve_get_fields (sieve);
     }
@@ -189,9 +194,8 @@ finish (TlLiveChart *self, TlTrace *trace, const guint8 *is_track_used)
   integrate (self->unfiltered, self->bins.n_columns + 1, bytes_per_weight);
   for (TlBand *band = self->bands; band < self->bands + self->n_bands; band++)
     {
-      band->most_bytes = integrate (band->levels, self->bins.n_columns + 1, bytes_per_weight);
-      self->count.n_blocks += band->count.n_blocks;
-      self->count.weight += band->count.weight;
+      band->most_bytes =
+          integrate (band->levels, self->bins.n_columns + 1, band->is_off ? 0 : bytes_per_weight);
       for (guint i = 0; i <= self->bins.n_columns; i++)
         self->selected[i] += band->levels[i];
     }
@@ -202,11 +206,11 @@ finish (TlLiveChart *self, TlTrace *trace, const guint8 *is_track_used)
 }
 
 TlNamedFilter *
-tl_named_filter_new (const char *name, guint32 color, const TlFilter *filter)
+tl_named_filter_new (guint id, const char *name, guint32 color, const TlFilter *filter)
 {
   TlNamedFilter *self = g_atomic_rc_box_new (TlNamedFilter);
 
-  *self = (TlNamedFilter){ g_utf8_make_valid (name, -1), color, tl_filter_copy (filter) };
+  *self = (TlNamedFilter){ id, g_utf8_make_valid (name, -1), color, tl_filter_copy (filter) };
   return self;
 }
 
@@ -249,7 +253,7 @@ tl_live_chart_new (TlTrace *trace,
   self->unfiltered = new_levels (self);
 
   if (request->named != NULL)
-    add_named_bands (&binning, trace, request->named);
+    add_named_bands (&binning, trace, request);
   else
     add_group_bands (&binning, trace, filter, CLAMP (request->most_bands, 2, MOST_BANDS),
                      cancellable);

@@ -11,12 +11,16 @@
 /* One of the user's own bands. It is immutable and shared. */
 typedef struct
 {
+  guint id; /* for its maker to know it by, whatever its name and place */
   char *name;
   guint32 color; /* 0xFFRRGGBB, or 0 for the painter's choice */
   TlFilter filter;
 } TlNamedFilter;
 
-TlNamedFilter *tl_named_filter_new (const char *name, guint32 color, const TlFilter *filter);
+TlNamedFilter *tl_named_filter_new (guint id,
+                                    const char *name,
+                                    guint32 color,
+                                    const TlFilter *filter);
 TlNamedFilter *tl_named_filter_ref (TlNamedFilter *self);
 void tl_named_filter_unref (TlNamedFilter *self);
 
@@ -31,6 +35,7 @@ typedef struct
   /* Up to TL_MOST_NAMED_FILTERS to split by instead, or NULL. A block goes to the first that it
    * passes. */
   GPtrArray *named;
+  guint32 off_bands; /* as bits: those that take their blocks, but get no curve */
 } TlLiveChartRequest;
 
 typedef struct
@@ -39,6 +44,7 @@ typedef struct
   guint32 group;        /* or TL_NONE */
   TlNamedFilter *named; /* or NULL; a band with neither has all other blocks */
   TlBlockCount count;   /* over the whole trace */
+  gboolean is_off;      /* its levels are then 0 */
   double capacity_bytes;
   double *levels;
   double most_bytes; /* of those */
@@ -51,12 +57,11 @@ typedef struct
   TlBins bins;
   TlSplit split;
   gboolean is_cumulative;
-  gboolean is_filtered; /* by more than tracks */
+  gboolean is_filtered; /* by more than tracks, or a band is off */
   TlBand *bands;        /* greatest first, by the mean over the whole trace */
   guint n_bands;
   double *selected;   /* the sum of the bands */
   double *unfiltered; /* all blocks of the filter's tracks */
-  TlBlockCount count;
   TlPeak peak;
   double capacity_bytes; /* of the memories that have some of the blocks, or 0 */
 } TlLiveChart;

@@ -77,3 +77,11 @@ tl_memo_get (TlTrace *trace, const char *key, TlMemoFunc make, gconstpointer use
   release_entry (entry);
   return table;
 }
+
+void
+tl_memo_forget (TlTrace *trace)
+{
+  G_LOCK (entries);
+  g_object_set_data (G_OBJECT (trace), "tl-memo", NULL);
+  G_UNLOCK (entries);
+}

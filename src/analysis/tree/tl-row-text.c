@@ -1,7 +1,11 @@
 #include "tl-row-text.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <string.h>
+
+/* Longer counts do not fit beside their share. */
+#define LONGEST_COUNT 1e7
 
 char *
 tl_site_to_string (TlSite site, gboolean with_folder)
@@ -72,6 +76,33 @@ tl_row_get_source (TlTrace *trace, const TlTreeNode *node)
   return tl_edge_is_lexical (frame->edge)
              ? frame->site
              : (TlSite){ tl_trace_get_function (trace, node->function)->file, node->line };
+}
+
+char *
+tl_row_dup_source (TlTrace *trace, const TlTreeNode *node)
+{
+  TlSite source = tl_row_get_source (trace, node);
+
+  if (node->group != TL_GROUP_NONE)
+    return NULL;
+  if (source.file == NULL)
+    source = (TlSite){ tl_trace_get_function (trace, node->function)->module, 0 };
+  return tl_site_to_string (source, FALSE);
+}
+
+TlNumber
+tl_row_format_value (double value, double total, const TlMetric *metric)
+{
+  TlNumber number = { "" };
+
+  /* Sums and differences of real numbers leave crumbs where the true value is zero. */
+  if (!(fabs (value) > (isnan (total) ? 0 : fabs (total) * 1e-15)))
+    return number;
+  if (metric->unit != TL_UNIT_NONE || fabs (value) < LONGEST_COUNT)
+    return tl_format_value (value, metric->unit);
+
+  g_snprintf (number.text, sizeof number.text, "%.2e", value);
+  return number;
 }
 
 char *

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tl-call-tree.h"
+#include "tl-units.h"
 
 /* The words of one row of a call tree, for the window and the command line alike. */
 
@@ -19,6 +20,12 @@ char *tl_row_dup_note (TlTrace *trace, const TlTreeNode *node);
 
 /* Where its own code is: for a loop or line its site, and else the function's file. */
 TlSite tl_row_get_source (TlTrace *trace, const TlTreeNode *node);
+
+/* That place without its folder, or for code with no source its module; or NULL. */
+char *tl_row_dup_source (TlTrace *trace, const TlTreeNode *node);
+
+/* A value as a table shows it. Zero is blank, and so is what is undefined. */
+TlNumber tl_row_format_value (double value, double total, const TlMetric *metric);
 
 static inline const TlFrame *
 tl_row_get_frame (TlTrace *trace, const TlTreeNode *node)

@@ -4,6 +4,9 @@
 #include "tl-row-text.h"
 
 #include <math.h>
+#include <string.h>
+
+#define DEEPEST_INDENTED 40
 
 const char *
 tl_row_get_name (TlTrace *trace, const TlTreeNode *node)
@@ -43,6 +46,58 @@ tl_tree_rows_get_costs (const TlTreeRows *self, guint row, TlCost *costs)
   for (guint id = 0; id < metrics->n_metrics; id++)
     if (tl_metric_set_get (metrics, id)->flags & TL_METRIC_SELF_ONLY)
       costs[id].inclusive = costs[id].exclusive;
+}
+
+void
+tl_tree_rows_write_text (const TlTreeRows *self,
+                         guint first_row,
+                         const GArray *columns,
+                         FILE *stream)
+{
+  const TlCallTree *tree = tl_tree_rows_get_tree (self);
+  const TlMetricSet *set = tl_call_tree_get_totals (tree)->metrics;
+  g_autofree TlCost *costs = g_new0 (TlCost, set->n_metrics + 1);
+  g_autofree TlCost *totals = g_new0 (TlCost, set->n_metrics + 1);
+  guint first = first_row != TL_NONE ? first_row : 0;
+  guint32 top_depth = 0;
+
+  tl_call_tree_get_costs (tree, TL_ROOT, totals);
+  for (guint row = first; row < tl_tree_rows_get_length (self); row++)
+    {
+      const TlTreeNode *node = tl_call_tree_get_node (tree, tl_tree_rows_get_node (self, row));
+      g_autofree char *label = tl_row_dup_label (set->trace, node);
+
+      if (row == first)
+        top_depth = node->depth;
+      else if (first_row != TL_NONE && node->depth <= top_depth)
+        break;
+
+      fprintf (stream, "%*s", 2 * (int) MIN (node->depth - top_depth, DEEPEST_INDENTED), "");
+      tl_write_inert_text (stream, label);
+      tl_tree_rows_get_costs (self, row, costs);
+      for (guint i = 0; i < columns->len; i++)
+        {
+          TlValueColumn column = g_array_index (columns, TlValueColumn, i);
+          TlCost cost = costs[column.metric];
+
+          fprintf (stream, "\t%s",
+                   tl_row_format_value (column.is_exclusive ? cost.exclusive : cost.inclusive,
+                                        totals[column.metric].inclusive,
+                                        tl_metric_set_get (set, column.metric))
+                       .text);
+        }
+      fputc ('\n', stream);
+    }
+}
+
+void
+tl_write_inert_text (FILE *stream, const char *text)
+{
+  char first = text[strspn (text, " ")];
+
+  if (first != '\0' && strchr ("=+-@\"", first) != NULL)
+    fputc ('\'', stream);
+  tl_write_text (stream, text);
 }
 
 static void

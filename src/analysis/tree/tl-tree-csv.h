@@ -18,5 +18,21 @@ guint32 tl_row_get_call_line (TlTrace *trace, const TlTreeNode *node);
  */
 void tl_tree_rows_get_costs (const TlTreeRows *self, guint row, TlCost *costs);
 
+typedef struct
+{
+  guint metric;
+  gboolean is_exclusive;
+} TlValueColumn;
+
+/* For pasting: a row and those below it, or with TL_NONE all, with indented names and with values
+ * as a table shows them, separated by tabs. `columns` holds TlValueColumns. */
+void tl_tree_rows_write_text (const TlTreeRows *self,
+                              guint first_row,
+                              const GArray *columns,
+                              FILE *stream);
+
+/* A name with no tab or line break, which a spreadsheet would not take for a formula. */
+void tl_write_inert_text (FILE *stream, const char *text);
+
 /* `metrics` holds ids. */
 void tl_tree_rows_write_csv (const TlTreeRows *self, const GArray *metrics, FILE *stream);

@@ -2,6 +2,7 @@ app_sources += files(
   'tl-band-editor.c',
   'tl-block-model.c',
   'tl-block-table.c',
+  'tl-chart-panel.c',
   'tl-chart-view.c',
   'tl-condition-editor.c',
   'tl-filter-sentence.c',

@@ -10,6 +10,7 @@
 typedef struct
 {
   TlBandEditor *editor;
+  guint id;
   TlFilter filter;
   GtkWidget *row;
   GtkCheckButton *check;
@@ -145,6 +146,7 @@ add_band (TlBandEditor *self)
                               &color);
 
   band->editor = self;
+  band->id = self->n_made;
   band->filter = tl_filter_copy (tl_document_get_filter (self->document));
   band->row = GTK_WIDGET (gtk_builder_get_object (builder, "row"));
   band->check = connect_part (builder, "check", "toggled", on_band_changed, band);
@@ -235,7 +237,7 @@ tl_band_editor_list (TlBandEditor *self)
 
       gtk_color_chooser_get_rgba (band->color, &color);
       if (gtk_check_button_get_active (band->check))
-        g_ptr_array_add (list, tl_named_filter_new (gtk_editable_get_text (band->name),
+        g_ptr_array_add (list, tl_named_filter_new (band->id, gtk_editable_get_text (band->name),
                                                     pack_color (&color), &band->filter));
     }
 

@@ -301,6 +301,20 @@ has_promotions (TlTrace *trace)
   return FALSE;
 }
 
+/* GTK has no call for this. The header is the view's first child, and has a title for each column.
+ */
+static void
+align_titles (GtkColumnView *view)
+{
+  GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+
+  for (Column column = 0; column < SPACE && title != NULL; column++)
+    {
+      gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+      title = gtk_widget_get_next_sibling (title);
+    }
+}
+
 void
 tl_block_table_set_document (TlBlockTable *self, TlDocument *document)
 {
@@ -313,6 +327,7 @@ tl_block_table_set_document (TlBlockTable *self, TlDocument *document)
   self->document = g_object_ref (document);
   self->query = tl_query_new (&list_query, document, self);
   self->is_stale = TRUE;
+  align_titles (self->view);
   g_signal_connect_object (tl_document_get_selection (document), "changed", G_CALLBACK (refresh),
                            self, G_CONNECT_SWAPPED);
   if (!heap->has_lifetimes)

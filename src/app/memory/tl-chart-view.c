@@ -11,9 +11,7 @@ struct _TlChartView
 {
   TlPlot parent_instance;
 
-  TlChartStyle style;
-  TlSplit split;
-  GPtrArray *named;
+  TlChartLook look; /* it owns what that points at */
 
   TlQuery *query;
   TlLiveChart *chart;
@@ -25,8 +23,6 @@ struct _TlChartView
   guint cursor_level;
   guint cursor_band;
 };
-
-static guint charted_signal;
 
 G_DEFINE_FINAL_TYPE (TlChartView, tl_chart_view, TL_TYPE_PLOT)
 
@@ -41,7 +37,8 @@ make_scene (TlChartView *self)
     .axis = tl_plot_get_axis (TL_PLOT (self)),
     .height = gtk_widget_get_height (GTK_WIDGET (self)),
     .filter = tl_document_get_filter (document),
-    .style = self->style,
+    .style = self->look.style,
+    .title = self->look.title,
     .cursor_level =
         self->is_walking && gtk_widget_has_focus (GTK_WIDGET (self)) ? self->cursor_level : TL_NONE,
     .cursor_band = self->cursor_band,
@@ -75,7 +72,6 @@ on_charted (gpointer owner, gpointer result, const GError *error)
   self->chart = result;
   self->problem = error != NULL ? g_strdup (error->message) : NULL;
   gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, charted_signal, 0);
 }
 
 static void
@@ -92,7 +88,7 @@ static const TlQueryKind chart_query = { make_chart, on_charted, free_request,
 static void
 ask_if_stale (TlChartView *self, const TlChartScene *scene)
 {
-  TlLiveChartRequest request = tl_chart_fit (&scene->axis, scene->height, self->split, self->named);
+  TlLiveChartRequest request = tl_chart_fit (&scene->axis, scene->height, &self->look);
   const TlLiveChartRequest *asked = &self->asked;
 
   if (request.begin_ns == asked->begin_ns && request.end_ns == asked->end_ns
@@ -174,6 +170,13 @@ on_key_pressed (TlChartView *self, guint key, guint code, GdkModifierType modifi
 }
 
 static void
+clear_look (TlChartLook *look)
+{
+  g_free ((char *) look->title);
+  g_clear_pointer (&look->named, g_ptr_array_unref);
+}
+
+static void
 tl_chart_view_start (TlPlot *plot)
 {
   TL_CHART_VIEW (plot)->query = tl_query_new (&chart_query, tl_plot_get_document (plot), plot);
@@ -242,7 +245,7 @@ tl_chart_view_finalize (GObject *object)
 
   g_clear_pointer (&self->query, tl_query_free);
   g_clear_pointer (&self->chart, tl_live_chart_free);
-  g_clear_pointer (&self->named, g_ptr_array_unref);
+  clear_look (&self->look);
   tl_filter_clear (&self->asked_filter);
   g_free (self->problem);
 
@@ -261,9 +264,6 @@ tl_chart_view_class_init (TlChartViewClass *klass)
   plot_class->describe = tl_chart_view_describe;
   plot_class->click = tl_chart_view_click;
   plot_class->drag = tl_chart_view_drag;
-
-  charted_signal = g_signal_new ("charted", TL_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -281,16 +281,18 @@ tl_chart_view_init (TlChartView *self)
 }
 
 void
-tl_chart_view_set_look (TlChartView *self, TlChartStyle style, TlSplit split, GPtrArray *named)
+tl_chart_view_set_look (TlChartView *self, const TlChartLook *look)
 {
-  g_autoptr (GPtrArray) old = self->named;
+  TlChartLook old = self->look;
 
-  if (split != self->split || named != old)
+  if (look->split != old.split || look->named != old.named || look->off_bands != old.off_bands)
     self->asked = (TlLiveChartRequest){ 0 };
 
-  self->style = style;
-  self->split = split;
-  self->named = named != NULL ? g_ptr_array_ref (named) : NULL;
+  self->look = *look;
+  self->look.title = g_strdup (look->title);
+  if (look->named != NULL)
+    g_ptr_array_ref (look->named);
+  clear_look (&old);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -1,5 +1,9 @@
 #include "tl-filter-sentence.h"
 
+#include "tl-blocks.h"
+#include "tl-query.h"
+#include "tl-sieve.h"
+
 #include <glib/gi18n.h>
 
 struct _TlFilterSentence
@@ -11,6 +15,7 @@ struct _TlFilterSentence
   GtkLabel *total;
 
   TlDocument *document;
+  TlQuery *query;
   GPtrArray *conditions; /* one for each button that is shown */
   GPtrArray *buttons;    /* kept, so that a drag makes no widgets */
 };
@@ -59,6 +64,41 @@ show_clause (TlFilterSentence *self, guint index)
   gtk_label_set_text (GTK_LABEL (label), text != NULL ? text : "");
 }
 
+/* A name that is mistyped would otherwise look like a function that allocates nothing. */
+static gpointer
+describe_total (TlTrace *trace,
+                const TlFilter *filter,
+                gconstpointer request,
+                GCancellable *cancellable,
+                GError **error)
+{
+  const TlHeap *heap = tl_trace_get_heap (trace);
+  TlBlockCount count;
+
+  for (guint i = 0; i < tl_filter_get_n_conditions (filter); i++)
+    {
+      const TlCondition *condition = tl_filter_get_condition (filter, i);
+
+      if (tl_condition_kind_has_pattern (condition->kind)
+          && !tl_sieve_knows_names (trace, condition))
+        return g_strdup_printf (_ ("nothing in the trace matches “%s”"), condition->text);
+    }
+
+  count = tl_blocks_count (trace, filter, cancellable);
+  return count.n_blocks > 0
+             ? tl_block_count_describe (&count, heap, count.weight * heap->bytes_per_weight)
+             : g_strdup (_ ("there are none"));
+}
+
+static void
+show_total (gpointer self, gpointer text, const GError *error)
+{
+  gtk_label_set_text (TL_FILTER_SENTENCE (self)->total, text);
+  g_free (text);
+}
+
+static const TlQueryKind total_query = { describe_total, show_total, NULL, g_free };
+
 static void
 update (TlFilterSentence *self)
 {
@@ -76,6 +116,7 @@ update (TlFilterSentence *self)
 
   gtk_label_set_text (self->subject, self->conditions->len > 0 ? _ ("Blocks") : sentence);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), self->conditions->len > 0 ? sentence : NULL);
+  tl_query_ask (self->query, NULL);
 }
 
 /* A wheel has no sideways motion, and there is no room for a scrollbar. */
@@ -95,6 +136,7 @@ tl_filter_sentence_dispose (GObject *object)
 
   if (self->document != NULL)
     g_signal_handlers_disconnect_by_data (tl_document_get_selection (self->document), self);
+  g_clear_pointer (&self->query, tl_query_free);
   g_clear_object (&self->document);
   g_clear_pointer (&self->conditions, g_ptr_array_unref);
   g_clear_pointer (&self->buttons, g_ptr_array_unref);
@@ -129,20 +171,8 @@ void
 tl_filter_sentence_set_document (TlFilterSentence *self, TlDocument *document)
 {
   self->document = g_object_ref (document);
+  self->query = tl_query_new (&total_query, document, self);
   g_signal_connect_swapped (tl_document_get_selection (document), "changed", G_CALLBACK (update),
                             self);
   update (self);
-}
-
-void
-tl_filter_sentence_set_count (TlFilterSentence *self, const TlBlockCount *count)
-{
-  const TlHeap *heap = tl_trace_get_heap (tl_document_get_trace (self->document));
-  g_autofree char *text = NULL;
-
-  if (count != NULL)
-    text = count->n_blocks > 0
-               ? tl_block_count_describe (count, heap, count->weight * heap->bytes_per_weight)
-               : g_strdup (_ ("there are none"));
-  gtk_label_set_text (self->total, text != NULL ? text : "");
 }

@@ -29,6 +29,7 @@ struct _TlHeatmapView
   TlHeatmapRows by;
   TlMeasure measure;
   gboolean is_linear;
+  gboolean shows_time_of_day;
 
   TlQuery *query;
   TlHeatmap *heatmap;
@@ -77,6 +78,7 @@ make_scene (TlHeatmapView *self)
     .cursor_column = shows_cursor (self) ? self->cursor.column : TL_NONE,
     .cursor_row = self->cursor.row,
     .is_linear = self->is_linear,
+    .shows_time_of_day = self->shows_time_of_day,
   };
 }
 
@@ -396,10 +398,12 @@ void
 tl_heatmap_view_set_look (TlHeatmapView *self,
                           TlHeatmapRows by,
                           TlMeasure measure,
-                          gboolean is_linear)
+                          gboolean is_linear,
+                          gboolean shows_time_of_day)
 {
   self->by = by;
   self->measure = measure;
   self->is_linear = is_linear;
+  self->shows_time_of_day = shows_time_of_day;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

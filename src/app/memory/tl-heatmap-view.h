@@ -10,4 +10,5 @@ G_DECLARE_FINAL_TYPE (TlHeatmapView, tl_heatmap_view, TL, HEATMAP_VIEW, TlPlot)
 void tl_heatmap_view_set_look (TlHeatmapView *self,
                                TlHeatmapRows by,
                                TlMeasure measure,
-                               gboolean is_linear);
+                               gboolean is_linear,
+                               gboolean shows_time_of_day);

@@ -2,21 +2,18 @@
 
 #include "tl-band-editor.h"
 #include "tl-block-table.h"
-#include "tl-chart-view.h"
+#include "tl-chart-panel.h"
+#include "tl-choices.h"
 #include "tl-condition-editor.h"
 #include "tl-filter-sentence.h"
 #include "tl-heatmap-view.h"
+#include "tl-memory-frame.h"
 
 #include <glib/gi18n.h>
 
-/* The states of the actions, in the order of their enumerations. */
-#define CHOICES(...) ((const char *const[]){ __VA_ARGS__, NULL })
-#define ROWS CHOICES ("size", "lifetime", "site")
-#define MEASURES CHOICES ("allocated", "live", "count")
-#define SCALES CHOICES ("log", "linear")
-#define STYLES CHOICES ("stacked", "lines", "shares")
-#define SPLITS CHOICES ("site", "function", "file", "space", "bands")
-#define SPLIT_BANDS (TL_SPLIT_SPACE + 1)
+#define ROWS TL_CHOICES ("size", "lifetime", "site")
+#define MEASURES TL_CHOICES ("allocated", "live", "count")
+#define SCALES TL_CHOICES ("log", "linear")
 
 static const TlCondition live_at_end = { .kind = TL_IF_LIVE_AT_END };
 
@@ -29,7 +26,7 @@ struct _TlMemoryPane
   TlFilterSentence *sentence;
   TlConditionEditor *editor;
   TlBandEditor *bands;
-  TlChartView *chart;
+  GtkWidget *charts;
   TlHeatmapView *heatmap;
   TlBlockTable *table;
 
@@ -39,62 +36,33 @@ struct _TlMemoryPane
 
 G_DEFINE_FINAL_TYPE (TlMemoryPane, tl_memory_pane, ADW_TYPE_BIN)
 
-static GSimpleAction *
-get_action (TlMemoryPane *self, const char *name)
-{
-  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name));
-}
-
-static guint
-get_choice (TlMemoryPane *self, const char *action, const char *const *choices)
-{
-  g_autoptr (GVariant) state = g_action_get_state (G_ACTION (get_action (self, action)));
-
-  for (guint i = 0; choices[i] != NULL; i++)
-    if (g_str_equal (choices[i], g_variant_get_string (state, NULL)))
-      return i;
-  return 0;
-}
-
 static void
-apply_look (TlMemoryPane *self)
-{
-  guint split = get_choice (self, "split", SPLITS);
-  g_autoptr (GPtrArray) named = split == SPLIT_BANDS ? tl_band_editor_list (self->bands) : NULL;
-
-  tl_heatmap_view_set_look (self->heatmap, get_choice (self, "rows", ROWS),
-                            get_choice (self, "color", MEASURES),
-                            get_choice (self, "scale", SCALES) != 0);
-  tl_chart_view_set_look (self->chart, get_choice (self, "chart", STYLES),
-                          split == SPLIT_BANDS ? TL_SPLIT_SITE : split, named);
-}
-
-static void
-change_look (GSimpleAction *action, GVariant *state, gpointer self)
-{
-  g_simple_action_set_state (action, state);
-  apply_look (self);
-}
-
-static void
-change_split (GSimpleAction *action, GVariant *state, gpointer user_data)
+change_look (GSimpleAction *action, GVariant *state, gpointer user_data)
 {
   TlMemoryPane *self = user_data;
-  g_autoptr (GPtrArray) named = tl_band_editor_list (self->bands);
 
-  if (named == NULL && g_str_equal (g_variant_get_string (state, NULL), SPLITS[SPLIT_BANDS]))
-    gtk_menu_button_popup (self->bands_button);
-  else
-    change_look (action, state, self);
+  g_simple_action_set_state (action, state);
+  tl_heatmap_view_set_look (self->heatmap, tl_actions_get_choice (self->actions, "rows", ROWS),
+                            tl_actions_get_choice (self->actions, "color", MEASURES),
+                            tl_actions_get_choice (self->actions, "scale", SCALES) != 0,
+                            tl_actions_is_on (self->actions, "time-of-day"));
+}
+
+static void
+edit_bands (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_menu_button_popup (TL_MEMORY_PANE (self)->bands_button);
 }
 
 static void
 on_bands_changed (TlMemoryPane *self)
 {
   g_autoptr (GPtrArray) named = tl_band_editor_list (self->bands);
+  GtkWidget *first = gtk_widget_get_first_child (self->charts);
 
-  change_look (get_action (self, "split"),
-               g_variant_new_string (SPLITS[named != NULL ? SPLIT_BANDS : TL_SPLIT_SITE]), self);
+  for (GtkWidget *panel = first; panel != NULL; panel = gtk_widget_get_next_sibling (panel))
+    tl_chart_panel_set_bands (TL_CHART_PANEL (panel), named);
+  tl_chart_panel_offer_bands (TL_CHART_PANEL (first));
 }
 
 static void
@@ -158,18 +126,10 @@ on_selection_changed (TlMemoryPane *self)
   const TlFilter *filter = tl_document_get_filter (self->document);
   const TlCondition *leaks = tl_filter_find_condition (filter, TL_IF_LIVE_AT_END);
 
-  g_simple_action_set_state (get_action (self, "live-at-end"),
+  g_simple_action_set_state (tl_actions_get (self->actions, "live-at-end"),
                              g_variant_new_boolean (leaks != NULL && !leaks->is_negated));
-  g_simple_action_set_state (get_action (self, "own-code"),
+  g_simple_action_set_state (tl_actions_get (self->actions, "own-code"),
                              g_variant_new_boolean (filter->charges_own_code));
-}
-
-static void
-on_charted (TlMemoryPane *self)
-{
-  const TlLiveChart *chart = tl_chart_view_get_chart (self->chart);
-
-  tl_filter_sentence_set_count (self->sentence, chart != NULL ? &chart->count : NULL);
 }
 
 static gboolean
@@ -183,8 +143,6 @@ tl_memory_pane_dispose (GObject *object)
 {
   TlMemoryPane *self = TL_MEMORY_PANE (object);
 
-  if (self->chart != NULL)
-    g_signal_handlers_disconnect_by_data (self->chart, self);
   gtk_widget_dispose_template (GTK_WIDGET (object), TL_TYPE_MEMORY_PANE);
   g_clear_object (&self->actions);
   g_clear_object (&self->document);
@@ -202,7 +160,7 @@ tl_memory_pane_class_init (TlMemoryPaneClass *klass)
 
   g_type_ensure (TL_TYPE_BAND_EDITOR);
   g_type_ensure (TL_TYPE_BLOCK_TABLE);
-  g_type_ensure (TL_TYPE_CHART_VIEW);
+  g_type_ensure (TL_TYPE_CHART_PANEL);
   g_type_ensure (TL_TYPE_CONDITION_EDITOR);
   g_type_ensure (TL_TYPE_FILTER_SENTENCE);
   g_type_ensure (TL_TYPE_HEATMAP_VIEW);
@@ -213,11 +171,10 @@ tl_memory_pane_class_init (TlMemoryPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, sentence);
   gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, editor);
   gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, bands);
-  gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, chart);
+  gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, charts);
   gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, heatmap);
   gtk_widget_class_bind_template_child (widget_class, TlMemoryPane, table);
   gtk_widget_class_bind_template_callback (widget_class, on_bands_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_charted);
 }
 
 static void
@@ -227,8 +184,8 @@ tl_memory_pane_init (TlMemoryPane *self)
     { .name = "rows", .parameter_type = "s", .state = "'size'", .change_state = change_look },
     { .name = "color", .parameter_type = "s", .state = "'allocated'", .change_state = change_look },
     { .name = "scale", .parameter_type = "s", .state = "'log'", .change_state = change_look },
-    { .name = "chart", .parameter_type = "s", .state = "'stacked'", .change_state = change_look },
-    { .name = "split", .parameter_type = "s", .state = "'site'", .change_state = change_split },
+    { .name = "time-of-day", .state = "false", .change_state = change_look },
+    { .name = "bands", .activate = edit_bands },
     { .name = "live-at-end", .state = "false", .change_state = change_live_at_end },
     { .name = "own-code", .state = "false", .change_state = change_own_code },
     { .name = "filter", .state = "false", .change_state = change_editor },
@@ -249,7 +206,8 @@ tl_memory_pane_set_document (TlMemoryPane *self, TlDocument *document)
   tl_filter_sentence_set_document (self->sentence, document);
   tl_condition_editor_set_document (self->editor, document);
   tl_band_editor_set_document (self->bands, document);
-  tl_plot_set_document (TL_PLOT (self->chart), document);
+  tl_chart_panel_set_document (TL_CHART_PANEL (gtk_widget_get_first_child (self->charts)),
+                               document);
   tl_plot_set_document (TL_PLOT (self->heatmap), document);
   tl_block_table_set_document (self->table, document);
 
@@ -257,9 +215,12 @@ tl_memory_pane_set_document (TlMemoryPane *self, TlDocument *document)
                            G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
   on_selection_changed (self);
 
+  g_simple_action_set_enabled (
+      tl_actions_get (self->actions, "time-of-day"),
+      tl_memory_is_date (tl_trace_get_begin_ns (tl_document_get_trace (document))));
   if (!tl_trace_get_heap (tl_document_get_trace (document))->has_lifetimes)
     {
-      g_simple_action_set_enabled (get_action (self, "live-at-end"), FALSE);
+      g_simple_action_set_enabled (tl_actions_get (self->actions, "live-at-end"), FALSE);
       gtk_widget_set_tooltip_text (self->leaks_button,
                                    _ ("This trace records no deaths of blocks"));
     }

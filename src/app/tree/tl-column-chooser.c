@@ -1,7 +1,5 @@
 #include "tl-column-chooser.h"
 
-#include "tl-tree-columns.h"
-
 #include <glib/gi18n.h>
 
 /* Of hundreds of metrics, the search finds the rest. */
@@ -15,8 +13,7 @@ struct _TlColumnChooser
   GtkBox *list;
   GtkLabel *footer;
 
-  GtkColumnView *view;
-  TlTrace *trace;
+  TlTreeState *state;
 };
 
 G_DEFINE_FINAL_TYPE (TlColumnChooser, tl_column_chooser, GTK_TYPE_POPOVER)
@@ -36,24 +33,24 @@ create_label (const char *text)
 }
 
 static void
-add_row (TlColumnChooser *self, guint id)
+add_row (TlColumnChooser *self, guint id, const char *title, const char *description)
 {
-  const TlMetric *metric = tl_trace_get_metric (self->trace, id);
   GtkWidget *box =
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "margin-start", 6, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_CHECK_BUTTON, "child", box, "active",
-                                    tl_tree_columns_has_metric (self->view, id), NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "child", box, "active",
+                    tl_tree_columns_has_metric (tl_tree_state_get_columns (self->state), id), NULL);
 
-  gtk_box_append (GTK_BOX (box), create_label (metric->title));
-  if (metric->description != NULL)
+  gtk_box_append (GTK_BOX (box), create_label (title));
+  if (description != NULL)
     {
-      gtk_box_append (GTK_BOX (box), create_label (metric->description));
+      gtk_box_append (GTK_BOX (box), create_label (description));
       gtk_widget_set_css_classes (gtk_widget_get_last_child (box),
                                   (const char *[]){ "dim-label", "caption", NULL });
     }
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  metric->title, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  -1);
   g_signal_connect (button, "toggled", G_CALLBACK (on_toggled), GUINT_TO_POINTER (id));
   gtk_box_append (self->list, button);
 }
@@ -77,16 +74,18 @@ fill (TlColumnChooser *self)
   while (gtk_widget_get_first_child (GTK_WIDGET (self->list)) != NULL)
     gtk_box_remove (self->list, gtk_widget_get_first_child (GTK_WIDGET (self->list)));
 
-  for (guint id = 0; id < tl_trace_get_n_metrics (self->trace); id++)
+  if (*search == '\0')
+    add_row (self, TL_COLUMN_SOURCE, _ ("Source"), NULL);
+  for (guint id = 0; id < tl_tree_state_get_metrics (self->state)->n_metrics; id++)
     {
-      const TlMetric *metric = tl_trace_get_metric (self->trace, id);
+      const TlMetric *metric = tl_metric_set_get (tl_tree_state_get_metrics (self->state), id);
 
       if ((metric->flags & TL_METRIC_INTERNAL) || !matches (metric, search))
         continue;
       if (metric->flags & TL_METRIC_EMPTY)
         n_empty++;
       else if (n_found++ < MOST_LISTED)
-        add_row (self, id);
+        add_row (self, id, metric->title, metric->description);
     }
 
   if (n_found > MOST_LISTED)
@@ -105,6 +104,26 @@ fill (TlColumnChooser *self)
   gtk_widget_set_visible (GTK_WIDGET (self->footer), footer->len > 0);
 }
 
+/* Of all the metrics that the search finds, listed or not. */
+static void
+choose_all (GtkWidget *widget, const char *action, GVariant *are_chosen)
+{
+  TlColumnChooser *self = TL_COLUMN_CHOOSER (widget);
+  const TlMetricSet *metrics = tl_tree_state_get_metrics (self->state);
+  g_autofree char *search = g_utf8_casefold (gtk_editable_get_text (self->search), -1);
+  g_autofree guint *ids = g_new (guint, metrics->n_metrics);
+  gsize n_ids = 0;
+
+  for (guint id = 0; id < metrics->n_metrics; id++)
+    if (!(tl_metric_set_get (metrics, id)->flags & (TL_METRIC_INTERNAL | TL_METRIC_EMPTY))
+        && matches (tl_metric_set_get (metrics, id), search))
+      ids[n_ids++] = id;
+
+  tl_tree_columns_choose (tl_tree_state_get_columns (self->state), ids, n_ids,
+                          g_variant_get_boolean (are_chosen));
+  fill (self);
+}
+
 static void
 tl_column_chooser_show (GtkWidget *widget)
 {
@@ -117,7 +136,7 @@ static void
 tl_column_chooser_dispose (GObject *object)
 {
   gtk_widget_dispose_template (GTK_WIDGET (object), TL_TYPE_COLUMN_CHOOSER);
-  g_clear_object (&TL_COLUMN_CHOOSER (object)->trace);
+  g_clear_object (&TL_COLUMN_CHOOSER (object)->state);
 
   G_OBJECT_CLASS (tl_column_chooser_parent_class)->dispose (object);
 }
@@ -137,6 +156,7 @@ tl_column_chooser_class_init (TlColumnChooserClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TlColumnChooser, footer);
   gtk_widget_class_bind_template_callback (widget_class, fill);
   gtk_widget_class_bind_template_callback (widget_class, gtk_popover_popdown);
+  gtk_widget_class_install_action (widget_class, "chooser.choose-all", "b", choose_all);
 }
 
 static void
@@ -146,8 +166,7 @@ tl_column_chooser_init (TlColumnChooser *self)
 }
 
 void
-tl_column_chooser_set_view (TlColumnChooser *self, GtkColumnView *view, TlTrace *trace)
+tl_column_chooser_set_state (TlColumnChooser *self, TlTreeState *state)
 {
-  self->view = view;
-  g_set_object (&self->trace, trace);
+  g_set_object (&self->state, state);
 }

@@ -1,14 +1,9 @@
 #pragma once
 
 #include "tl-tree-model.h"
+#include "tl-value-cell.h"
 
-#include <gtk/gtk.h>
+/* A row's expander, mark and name. A name that does not fit is shortened. */
+void tl_name_cell_snapshot (const TlCell *cell, const TlTreeItem *item, gboolean is_match);
 
-/* A row's expander, colour and function. Clicking the expander activates "tree.toggle". */
-#define TL_TYPE_NAME_CELL (tl_name_cell_get_type ())
-G_DECLARE_FINAL_TYPE (TlNameCell, tl_name_cell, TL, NAME_CELL, GtkWidget)
-
-GtkWidget *tl_name_cell_new (void);
-
-/* Call it again when the item changes. */
-void tl_name_cell_set_item (TlNameCell *self, TlTreeItem *item);
+gboolean tl_name_cell_is_expander (const TlTreeItem *item, double x);

@@ -1,185 +1,123 @@
 #include "tl-tree-columns.h"
 
-#include "tl-name-cell.h"
-#include "tl-row-text.h"
-#include "tl-value-cell.h"
-
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define NAME_WIDTH 300
-#define WIDE_NAME_WIDTH 440
-#define SOURCE_WIDTH 140
+#define WIDE_NAME_WIDTH 400
+#define SOURCE_WIDTH 130
 #define VALUE_WIDTH 144
-#define BARE_VALUE_WIDTH 96
+#define BARE_VALUE_WIDTH 100
 #define TITLE_CHARACTER_WIDTH 7
 #define WIDEST_VALUE 240
+#define LEAST_WIDTH 48
 #define MOST_METRICS_AT_FIRST 8
 
-/* What a sortable column shows. It is the data of the column, its cells and its sorter. */
-typedef struct
+struct _TlTreeColumns
 {
-  guint metric; /* TL_NONE for the function */
-  gboolean is_exclusive;
-} Key;
+  GObject parent_instance;
 
-#define KEY "tl-key"
+  TlMetricSet *metrics;
+  GArray *columns;
+  gboolean name_was_resized;
+  int view_width;
+  int scroll_x;
+};
 
-static const Key *
-get_key (gpointer object)
+static guint changed_signal, moved_signal, wanted_signal;
+
+G_DEFINE_FINAL_TYPE (TlTreeColumns, tl_tree_columns, G_TYPE_OBJECT)
+
+static TlTreeColumn *
+get_column (TlTreeColumns *self, guint index)
 {
-  return g_object_get_data (object, KEY);
+  return &g_array_index (self->columns, TlTreeColumn, index);
 }
 
-/* GTK 4.8 does not say which column is sorted, so each sorter signs the object that it is given. */
+/* The function takes what the others leave, but never so much that no value is in sight. */
 static int
-sign (gconstpointer probe, gconstpointer other, gpointer key)
+place (TlTreeColumns *self)
 {
-  g_object_set_data ((GObject *) probe, KEY, key);
-  return GTK_ORDERING_SMALLER;
-}
+  int others = 0, name = get_column (self, 0)->wanted_width, x;
 
-static GtkWidget *
-create_cell (const Key *key)
-{
-  GtkWidget *source;
-
-  if (key != NULL)
-    return key->metric == TL_NONE ? tl_name_cell_new () : tl_value_cell_new ();
-
-  source = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START, "xalign", 0.0,
-                         "single-line-mode", TRUE, NULL);
-  gtk_widget_add_css_class (source, "source");
-  return source;
-}
-
-/* Code with no source is known by its module. */
-static char *
-dup_source (const TlTreeItem *item)
-{
-  TlSite source = tl_row_get_source (item->trace, &item->node);
-
-  return tl_site_to_string (source.file != NULL ? source : (TlSite){ item->function->module, 0 },
-                            FALSE);
-}
-
-static void
-fill_cell (TlTreeItem *item, GtkWidget *cell)
-{
-  const Key *key = get_key (cell);
-
-  if (key == NULL)
+  for (guint i = 1; i < self->columns->len; i++)
     {
-      g_autofree char *source = dup_source (item);
+      TlTreeColumn *column = get_column (self, i);
 
-      gtk_label_set_text (GTK_LABEL (cell), source != NULL ? source : "");
+      column->width = column->is_empty ? 0 : column->wanted_width;
+      others += column->width;
     }
-  else if (key->metric == TL_NONE)
+
+  if (!self->name_was_resized)
+    name = MAX (name, self->view_width - others);
+  name = MAX (MIN (name, self->view_width - MIN (others, VALUE_WIDTH)), LEAST_WIDTH);
+  get_column (self, 0)->width = name;
+
+  x = name - self->scroll_x;
+  for (guint i = 1; i < self->columns->len; i++)
     {
-      tl_name_cell_set_item (TL_NAME_CELL (cell), item);
+      get_column (self, i)->x = x;
+      x += get_column (self, i)->width;
     }
-  else
-    {
-      const TlTreeValue *value = &item->values[key->metric];
 
-      tl_value_cell_set (TL_VALUE_CELL (cell),
-                         key->is_exclusive ? value->cost.exclusive : value->cost.inclusive,
-                         value->total, tl_trace_get_metric (item->trace, key->metric));
-    }
+  return name + others;
 }
 
 static void
-on_setup (GtkListItemFactory *factory, GtkListItem *list_item, Key *key)
+announce (TlTreeColumns *self, guint signal)
 {
-  GtkWidget *cell = create_cell (key);
-
-  g_object_set_data (G_OBJECT (cell), KEY, key);
-  gtk_list_item_set_child (list_item, cell);
+  place (self);
+  g_signal_emit (self, signal, 0);
 }
 
-static void
-on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
-{
-  g_signal_connect (gtk_list_item_get_item (list_item), "changed", G_CALLBACK (fill_cell),
-                    gtk_list_item_get_child (list_item));
-  fill_cell (gtk_list_item_get_item (list_item), gtk_list_item_get_child (list_item));
-}
-
-static void
-on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
-{
-  g_signal_handlers_disconnect_by_data (gtk_list_item_get_item (list_item),
-                                        gtk_list_item_get_child (list_item));
-}
-
-/* The source column has no key. */
-static void
-add_column (GtkColumnView *view, guint position, const char *title, int width, const Key *key)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
-  Key *owned = key != NULL ? g_memdup2 (key, sizeof *key) : NULL;
-  g_autoptr (GtkCustomSorter) sorter =
-      key != NULL ? gtk_custom_sorter_new (sign, owned, NULL) : NULL;
-
-  g_object_set_data_full (G_OBJECT (column), KEY, owned, g_free);
-  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), owned);
-  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
-  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
-
-  gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
-  gtk_column_view_column_set_fixed_width (column, width);
-  gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, key != NULL && key->metric == TL_NONE);
-  gtk_column_view_insert_column (view, position, column);
-}
-
-/* The columns belong to the view. */
-static GtkColumnViewColumn *
-get_column (GtkColumnView *view, guint position)
-{
-  GtkColumnViewColumn *column =
-      g_list_model_get_item (gtk_column_view_get_columns (view), position);
-
-  if (column != NULL)
-    g_object_unref (column);
-  return column;
-}
-
+/* Statistics go after the metric that they are of, and all others before the source if that is
+ * last. */
 static guint
-get_metric (GtkColumnViewColumn *column)
+find_place (TlTreeColumns *self, guint metric)
 {
-  return get_key (column) != NULL ? get_key (column)->metric : TL_NONE;
-}
+  guint base = tl_metric_set_get_base (self->metrics, metric), end = self->columns->len;
 
-/* Where a metric's columns start, or would. */
-static guint
-find_position (GtkColumnView *view, guint metric)
-{
-  GtkColumnViewColumn *column;
-  guint position = 0;
-
-  while ((column = get_column (view, position)) != NULL
-         && (get_metric (column) == TL_NONE || get_metric (column) < metric))
-    position++;
-  return position;
+  for (guint i = end - 1; i > 0; i--)
+    if (tl_tree_column_has_values (get_column (self, i))
+        && tl_metric_set_get_base (self->metrics, get_column (self, i)->metric) == base)
+      return i + 1;
+  return end - (get_column (self, end - 1)->metric == TL_COLUMN_SOURCE);
 }
 
 static void
-add_value_column (GtkColumnView *view, TlTrace *trace, const Key *key)
+add_value_column (TlTreeColumns *self, guint id, gboolean is_exclusive)
 {
-  const TlMetric *metric = tl_trace_get_metric (trace, key->metric);
-  const char *side = tl_trace_has_launches (trace)
-                         ? (key->is_exclusive ? _ ("own") : _ ("with all it launched"))
-                         : (key->is_exclusive ? _ ("exclusive") : _ ("inclusive"));
-  g_autofree char *title =
-      g_strjoin ("\n", metric->title, metric->flags & TL_METRIC_SELF_ONLY ? NULL : side, NULL);
+  const TlMetric *metric = tl_metric_set_get (self->metrics, id);
+  guint nearest = tl_tree_columns_find (self, id, is_exclusive);
   int title_width =
-      (int) MIN ((g_utf8_strlen (metric->title, -1) + 4) * TITLE_CHARACTER_WIDTH, WIDEST_VALUE);
+      (int) MIN ((g_utf8_strlen (metric->title, -1) + 5) * TITLE_CHARACTER_WIDTH, WIDEST_VALUE);
+  TlTreeColumn column = {
+    .metric = id,
+    .is_exclusive = is_exclusive,
+    .wanted_width =
+        MAX (title_width, metric->flags & TL_METRIC_NO_SHARE ? BARE_VALUE_WIDTH : VALUE_WIDTH),
+  };
 
-  add_column (
-      view, find_position (view, key->metric + 1), title,
-      MAX (title_width, metric->flags & TL_METRIC_NO_SHARE ? BARE_VALUE_WIDTH : VALUE_WIDTH), key);
+  if (!(metric->flags & (is_exclusive ? TL_METRIC_INCLUSIVE_ONLY : TL_METRIC_SELF_ONLY))
+      && (nearest == TL_NONE || get_column (self, nearest)->is_exclusive != is_exclusive))
+    g_array_insert_val (self->columns, find_place (self, id), column);
+}
+
+static void
+set_chosen (TlTreeColumns *self, guint metric, gboolean is_chosen)
+{
+  if (is_chosen && metric != TL_COLUMN_SOURCE)
+    {
+      add_value_column (self, metric, FALSE);
+      add_value_column (self, metric, TRUE);
+    }
+  else if (is_chosen && !tl_tree_columns_has_metric (self, metric))
+    {
+      g_array_append_vals (self->columns,
+                           &(TlTreeColumn){ .metric = metric, .wanted_width = SOURCE_WIDTH }, 1);
+    }
+
+  while (!is_chosen && tl_tree_columns_has_metric (self, metric))
+    g_array_remove_index (self->columns, tl_tree_columns_find (self, metric, FALSE));
 }
 
 static gboolean
@@ -201,122 +139,256 @@ has_sources (TlTrace *trace)
   return FALSE;
 }
 
-void
-tl_tree_columns_add (GtkColumnView *view, TlTrace *trace)
+static void
+tl_tree_columns_finalize (GObject *object)
 {
+  tl_metric_set_unref (TL_TREE_COLUMNS (object)->metrics);
+  g_array_unref (TL_TREE_COLUMNS (object)->columns);
+
+  G_OBJECT_CLASS (tl_tree_columns_parent_class)->finalize (object);
+}
+
+static void
+tl_tree_columns_class_init (TlTreeColumnsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tl_tree_columns_finalize;
+
+  changed_signal = g_signal_new ("changed", TL_TYPE_TREE_COLUMNS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+  moved_signal = g_signal_new ("moved", TL_TYPE_TREE_COLUMNS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 0);
+  wanted_signal = g_signal_new ("wanted", TL_TYPE_TREE_COLUMNS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+tl_tree_columns_init (TlTreeColumns *self)
+{
+  self->columns = g_array_new (FALSE, FALSE, sizeof (TlTreeColumn));
+}
+
+TlTreeColumns *
+tl_tree_columns_new (TlMetricSet *metrics)
+{
+  TlTreeColumns *self = g_object_new (TL_TYPE_TREE_COLUMNS, NULL);
+  TlTreeColumn name = { .metric = TL_COLUMN_FUNCTION,
+                        .wanted_width =
+                            tl_trace_has_sites (metrics->trace) ? WIDE_NAME_WIDTH : NAME_WIDTH };
   guint n_chosen = 0;
 
-  add_column (view, 0, _ ("Function"), tl_trace_has_sites (trace) ? WIDE_NAME_WIDTH : NAME_WIDTH,
-              &(Key){ .metric = TL_NONE });
-  if (has_sources (trace))
-    add_column (view, 1, _ ("Source"), SOURCE_WIDTH, NULL);
+  self->metrics = tl_metric_set_ref (metrics);
+  g_array_append_val (self->columns, name);
+  set_chosen (self, TL_COLUMN_SOURCE, has_sources (metrics->trace));
 
-  for (guint id = 0; id < tl_trace_get_n_metrics (trace); id++)
+  for (guint id = 0; id < metrics->n_metrics; id++)
     {
-      const TlMetric *metric = tl_trace_get_metric (trace, id);
+      const TlMetric *metric = tl_metric_set_get (metrics, id);
 
-      if (id == tl_trace_get_main_metric (trace)
+      if (id == tl_trace_get_main_metric (metrics->trace)
           || (!(metric->flags & (TL_METRIC_HIDDEN | TL_METRIC_INTERNAL | TL_METRIC_EMPTY))
               && (!has_no_times (metric) || n_chosen++ + 1 < MOST_METRICS_AT_FIRST)))
-        tl_tree_columns_set_metric (view, trace, id, TRUE);
+        set_chosen (self, id, TRUE);
     }
-}
 
-gboolean
-tl_tree_columns_has_metric (GtkColumnView *view, guint metric)
-{
-  GtkColumnViewColumn *column = get_column (view, find_position (view, metric));
-
-  return column != NULL && get_metric (column) == metric;
+  place (self);
+  return self;
 }
 
 void
-tl_tree_columns_set_metric (GtkColumnView *view, TlTrace *trace, guint metric, gboolean is_chosen)
+tl_tree_columns_set_metrics (TlTreeColumns *self, TlMetricSet *metrics)
 {
-  TlMetricFlags flags = tl_trace_get_metric (trace, metric)->flags;
+  g_autoptr (TlMetricSet) old = self->metrics;
 
-  while (!is_chosen && tl_tree_columns_has_metric (view, metric))
-    gtk_column_view_remove_column (view, get_column (view, find_position (view, metric)));
-  if (!is_chosen || tl_tree_columns_has_metric (view, metric))
+  self->metrics = tl_metric_set_ref (metrics);
+  for (guint id = tl_trace_get_n_metrics (old->trace); id < old->n_metrics; id++)
+    if (id >= metrics->n_metrics || (tl_metric_set_get (metrics, id)->flags & TL_METRIC_INTERNAL))
+      set_chosen (self, id, FALSE);
+  announce (self, changed_signal);
+}
+
+guint
+tl_tree_columns_get_length (TlTreeColumns *self)
+{
+  return self->columns->len;
+}
+
+const TlTreeColumn *
+tl_tree_columns_get (TlTreeColumns *self, guint index)
+{
+  return get_column (self, index);
+}
+
+char *
+tl_tree_columns_dup_title (TlTreeColumns *self, guint index, const char *separator)
+{
+  const TlTreeColumn *column = get_column (self, index);
+  const TlMetric *metric;
+
+  if (!tl_tree_column_has_values (column))
+    return g_strdup (column->metric == TL_COLUMN_FUNCTION ? _ ("Function") : _ ("Source"));
+
+  metric = tl_metric_set_get (self->metrics, column->metric);
+  return g_strjoin (separator, metric->title,
+                    metric->flags & TL_METRIC_SELF_ONLY
+                        ? NULL
+                        : tl_describe_side (self->metrics->trace, column->is_exclusive),
+                    NULL);
+}
+
+guint
+tl_tree_columns_find (TlTreeColumns *self, guint metric, gboolean is_exclusive)
+{
+  guint nearest = TL_NONE;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    if (get_column (self, i)->metric == metric
+        && (nearest == TL_NONE || get_column (self, i)->is_exclusive == is_exclusive))
+      nearest = i;
+  return nearest;
+}
+
+gboolean
+tl_tree_columns_has_metric (TlTreeColumns *self, guint metric)
+{
+  return tl_tree_columns_find (self, metric, FALSE) != TL_NONE;
+}
+
+GArray *
+tl_tree_columns_list_metrics (TlTreeColumns *self)
+{
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autofree guint8 *is_listed = g_new0 (guint8, self->metrics->n_metrics + 1);
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const TlTreeColumn *column = get_column (self, i);
+
+      if (tl_tree_column_has_values (column) && !column->is_empty && !is_listed[column->metric])
+        {
+          is_listed[column->metric] = TRUE;
+          g_array_append_val (ids, column->metric);
+        }
+    }
+
+  return ids;
+}
+
+void
+tl_tree_columns_choose (TlTreeColumns *self,
+                        const guint *metrics,
+                        gsize n_metrics,
+                        gboolean are_chosen)
+{
+  for (gsize i = 0; i < n_metrics; i++)
+    if (metrics[i] < self->metrics->n_metrics || metrics[i] == TL_COLUMN_SOURCE)
+      set_chosen (self, metrics[i], are_chosen);
+  announce (self, changed_signal);
+}
+
+void
+tl_tree_columns_show (TlTreeColumns *self, guint metric)
+{
+  g_signal_emit (self, wanted_signal, 0, tl_tree_columns_find (self, metric, TRUE));
+}
+
+void
+tl_tree_columns_remove (TlTreeColumns *self, guint index)
+{
+  if (index == 0 || index >= self->columns->len)
     return;
 
-  if (!(flags & TL_METRIC_SELF_ONLY))
-    add_value_column (view, trace, &(Key){ metric, FALSE });
-  if (!(flags & TL_METRIC_INCLUSIVE_ONLY))
-    add_value_column (view, trace, &(Key){ metric, TRUE });
+  g_array_remove_index (self->columns, index);
+  announce (self, changed_signal);
 }
 
 void
-tl_tree_columns_hide_empty (GtkColumnView *view, const TlCallTree *tree)
+tl_tree_columns_move (TlTreeColumns *self, guint from, guint to)
 {
-  GtkColumnViewColumn *column;
+  TlTreeColumn column;
 
-  for (guint position = 0; (column = get_column (view, position)) != NULL; position++)
-    if (get_metric (column) != TL_NONE)
-      gtk_column_view_column_set_visible (
-          column, !has_no_times (tl_trace_get_metric (tl_call_tree_get_totals (tree)->paths->trace,
-                                                      get_metric (column)))
-                      || tl_call_tree_has_values (tree, get_metric (column)));
+  if (MIN (from, to) == 0 || MAX (from, to) >= self->columns->len)
+    return;
+
+  column = *get_column (self, from);
+  g_array_insert_val (g_array_remove_index (self->columns, from), to, column);
+  announce (self, changed_signal);
+}
+
+void
+tl_tree_columns_resize (TlTreeColumns *self, guint index, int width)
+{
+  /* Or the function would give way, and the edge that is held would not move. */
+  get_column (self, 0)->wanted_width = get_column (self, 0)->width;
+  self->name_was_resized = TRUE;
+  get_column (self, index)->wanted_width = MAX (width, LEAST_WIDTH);
+  announce (self, changed_signal);
+}
+
+void
+tl_tree_columns_hide_empty (TlTreeColumns *self, const TlCallTree *tree)
+{
+  gboolean has_changed = FALSE;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      TlTreeColumn *column = get_column (self, i);
+      gboolean is_empty = column->metric < tl_trace_get_n_metrics (self->metrics->trace)
+                          && has_no_times (tl_metric_set_get (self->metrics, column->metric))
+                          && !tl_call_tree_has_values (tree, column->metric);
+
+      has_changed |= is_empty != column->is_empty;
+      column->is_empty = is_empty;
+    }
+
+  if (has_changed)
+    announce (self, changed_signal);
+}
+
+int
+tl_tree_columns_lay_out (TlTreeColumns *self, int width, int scroll_x)
+{
+  if (width != self->view_width || scroll_x != self->scroll_x)
+    {
+      self->view_width = width;
+      self->scroll_x = scroll_x;
+      announce (self, moved_signal);
+    }
+
+  return place (self);
 }
 
 gboolean
-tl_tree_columns_get_order (GtkColumnView *view, TlTreeOrder *order)
+tl_tree_columns_is_in_sight (TlTreeColumns *self, guint index)
 {
-  g_autoptr (GObject) probe = g_object_new (G_TYPE_OBJECT, NULL);
-  GtkOrdering ordering = gtk_sorter_compare (gtk_column_view_get_sorter (view), probe, view);
-  const Key *key = get_key (probe);
+  const TlTreeColumn *column = get_column (self, index);
 
-  if (key == NULL)
-    return FALSE;
-
-  *order = (TlTreeOrder){ order->direction, key->metric, key->is_exclusive,
-                          ordering == GTK_ORDERING_SMALLER };
-  return TRUE;
+  return index == 0
+         || (column->width > 0 && column->x + column->width > get_column (self, 0)->width
+             && column->x < self->view_width);
 }
 
-void
-tl_tree_columns_set_order (GtkColumnView *view, const TlTreeOrder *order)
+guint
+tl_tree_columns_find_at (TlTreeColumns *self, double x)
 {
-  GListModel *columns = gtk_column_view_get_columns (view);
-  GtkColumnViewColumn *nearest = NULL;
-
-  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
-      const Key *key = get_key (column);
-
-      if (key != NULL && key->metric == order->metric
-          && (nearest == NULL || key->is_exclusive == order->by_exclusive))
-        nearest = column;
-    }
-
-  /* Without the first call, GTK 4.8 leaves the arrow on the column that was sorted before. */
-  gtk_column_view_sort_by_column (view, NULL, GTK_SORT_ASCENDING);
-  gtk_column_view_sort_by_column (view, nearest,
-                                  order->ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+  for (guint i = 0; i < self->columns->len; i++)
+    if (x < get_column (self, i)->x + get_column (self, i)->width)
+      return i;
+  return TL_NONE;
 }
 
-void
-tl_tree_columns_fill_menu (GtkColumnView *view, GMenu *menu, const char *action)
+guint
+tl_tree_columns_step (TlTreeColumns *self, guint index, int step)
 {
-  GListModel *columns = gtk_column_view_get_columns (view);
+  for (guint i = index + (guint) step; i < self->columns->len; i += (guint) step)
+    if (!get_column (self, i)->is_empty)
+      return i;
+  return index;
+}
 
-  g_menu_remove_all (menu);
-  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
-      g_autoptr (GString) label = g_string_new (gtk_column_view_column_get_title (column));
-      g_autoptr (GMenuItem) item = NULL;
-      const Key *key = get_key (column);
-
-      if (key == NULL || !gtk_column_view_column_get_visible (column))
-        continue;
-
-      /* In a menu, one underscore would mark a mnemonic. */
-      g_string_replace (label, "_", "__", 0);
-      g_string_replace (label, "\n", ", ", 0);
-      item = g_menu_item_new (label->str, NULL);
-      g_menu_item_set_action_and_target (item, action, "(ub)", key->metric, key->is_exclusive);
-      g_menu_append_item (menu, item);
-    }
+const char *
+tl_describe_side (TlTrace *trace, gboolean is_exclusive)
+{
+  if (tl_trace_has_launches (trace))
+    return is_exclusive ? _ ("own") : _ ("with all it launched");
+  return is_exclusive ? _ ("exclusive") : _ ("inclusive");
 }

@@ -32,7 +32,7 @@ tl_tree_item_finalize (GObject *object)
 
   if (self->model != NULL)
     g_ptr_array_remove_fast (self->model->items, self);
-  g_clear_object (&self->trace);
+  g_clear_pointer (&self->metrics, tl_metric_set_unref);
   g_free (self->values);
 
   G_OBJECT_CLASS (tl_tree_item_parent_class)->finalize (object);
@@ -66,8 +66,11 @@ fill_item (TlTreeModel *self, TlTreeItem *item)
   guint32 node = tl_tree_rows_get_node (self->rows, item->row);
   g_autofree TlCost *costs = g_new (TlCost, totals->n_metrics + 1);
 
-  g_set_object (&item->trace, totals->paths->trace);
+  g_clear_pointer (&item->metrics, tl_metric_set_unref);
+  item->metrics = tl_metric_set_ref (totals->metrics);
+  item->trace = item->metrics->trace;
   item->node = *tl_call_tree_get_node (tree, node);
+  item->level = item->node.depth - 1 - tl_tree_rows_get_hidden_depth (self->rows);
   item->function = tl_trace_get_function (item->trace, item->node.function);
   item->is_open = tl_tree_rows_is_open (self->rows, item->row);
   item->values = g_renew (TlTreeValue, item->values, totals->n_metrics);

@@ -22,6 +22,8 @@ struct _TlTreeItem
 
   guint row;
   TlTreeNode node;
+  guint32 level; /* 0 for the first row */
+  TlMetricSet *metrics;
   TlTrace *trace;
   const TlFunction *function;
   gboolean is_open;

@@ -1,445 +1,333 @@
 #include "tl-tree-pane.h"
 
 #include "tl-column-chooser.h"
-#include "tl-query.h"
-#include "tl-tree-columns.h"
-#include "tl-tree-model.h"
+#include "tl-context-menu.h"
+#include "tl-flame-view.h"
+#include "tl-formula-editor.h"
+#include "tl-row-finder.h"
+#include "tl-save.h"
+#include "tl-source-pane.h"
+#include "tl-spread-pane.h"
+#include "tl-tree-actions.h"
+#include "tl-tree-chips.h"
+#include "tl-tree-export.h"
+#include "tl-tree-table.h"
 #include "tl-units.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-typedef struct
-{
-  TlCallPaths *paths; /* NULL until the first answer */
-  TlTotals *totals;   /* NULL if the selection has changed */
-  TlTreeOrder order;
-  TlOpenings *openings;
-} Request;
+#define MOST_TOTALS 8
+#define MOST_METRICS_IN_MENU 40
+#define SIDE_SHARE 0.45
 
 struct _TlTreePane
 {
   AdwBin parent_instance;
 
-  GtkColumnView *view;
-  GtkSingleSelection *selection;
-  GtkStack *stack;
-  GtkLabel *placeholder;
+  GtkWidget *level_button;
+  GtkMenuButton *metric_button;
+  GMenu *metric_menu;
   GtkLabel *note;
-  GtkSpinner *spinner;
-  GMenu *sort_columns;
   GtkMenuButton *columns_button;
   TlColumnChooser *chooser;
+  GtkToggleButton *search_button;
+  GtkToggleButton *source_button;
+  GtkToggleButton *spread_button;
+  GtkWidget *second_bar;
+  GtkBox *chips;
+  GtkEditable *search;
+  GtkLabel *matches;
+  GtkPaned *paned;
+  GtkStack *stack;
+  TlTreeTable *table;
+  TlFlameView *flame;
+  GtkLabel *placeholder;
+  GtkStack *side;
+  GMenuModel *row_menu;
 
-  TlTrace *trace;
-  GSimpleActionGroup *actions;
-  TlTreeModel *model;
-  TlQuery *query;
-  TlOpenings *openings;
-  TlTreeOrder order;
-  gboolean totals_are_stale;
-  gboolean is_setting_order;
-  guint focus_tick;
+  TlTreeState *state;
+  TlQuery *exporter;
+  TlQuery *finder;
 };
 
 G_DEFINE_FINAL_TYPE (TlTreePane, tl_tree_pane, ADW_TYPE_BIN)
 
-static void
-free_request (gpointer data)
+static const TlTreeQuestion *
+get_question (TlTreePane *self)
 {
-  Request *request = data;
-
-  g_clear_pointer (&request->paths, tl_call_paths_unref);
-  g_clear_pointer (&request->totals, tl_totals_unref);
-  tl_openings_free (request->openings);
-  g_free (request);
-}
-
-static gpointer
-build_rows (TlTrace *trace,
-            const TlFilter *filter,
-            gconstpointer data,
-            GCancellable *cancellable,
-            GError **error)
-{
-  const Request *request = data;
-  g_autoptr (TlCallPaths) paths = request->paths != NULL ? tl_call_paths_ref (request->paths)
-                                                         : tl_call_paths_new (trace, error);
-  g_autoptr (TlTotals) totals = NULL;
-
-  if (paths != NULL)
-    totals = request->totals != NULL ? tl_totals_ref (request->totals)
-                                     : tl_totals_new (paths, filter, cancellable, error);
-  return totals != NULL
-             ? tl_tree_rows_new (totals, &request->order, request->openings, cancellable, error)
-             : NULL;
-}
-
-static const TlTreeRows *
-get_rows (TlTreePane *self)
-{
-  return tl_tree_model_get_rows (self->model);
-}
-
-static const TlTreeNode *
-get_node (TlTreePane *self, guint row)
-{
-  return tl_call_tree_get_node (tl_tree_rows_get_tree (get_rows (self)),
-                                tl_tree_rows_get_node (get_rows (self), row));
+  return tl_tree_state_get_question (self->state);
 }
 
 static void
-rebuild (TlTreePane *self)
+add_remark (GString *text, const char *remark)
 {
-  TlTotals *totals = get_rows (self) != NULL
-                         ? tl_call_tree_get_totals (tl_tree_rows_get_tree (get_rows (self)))
-                         : NULL;
-  Request *request = g_new (Request, 1);
-
-  *request = (Request){ totals != NULL ? tl_call_paths_ref (totals->paths) : NULL,
-                        totals != NULL && !self->totals_are_stale ? tl_totals_ref (totals) : NULL,
-                        self->order, tl_openings_copy (self->openings) };
-  gtk_spinner_start (self->spinner);
-  tl_query_ask (self->query, request);
+  g_string_append_printf (text, "%s%s", text->len > 0 ? "  ·  " : "", remark);
 }
 
 static void
-on_selection_changed (TlTreePane *self)
+describe_totals (TlTreePane *self, gboolean was_limited)
 {
-  self->totals_are_stale = TRUE;
-  rebuild (self);
+  const TlTotals *totals = get_question (self)->totals;
+  g_autoptr (GArray) ids = tl_tree_columns_list_metrics (tl_tree_state_get_columns (self->state));
+  g_autoptr (GString) text = g_string_new (*tl_derived_get_problems (totals->derived));
+  guint n_totals = 0;
+
+  if (was_limited)
+    add_remark (text, _ ("Too many rows to expand them all"));
+
+  for (guint i = 0; i < ids->len && n_totals < MOST_TOTALS; i++)
+    {
+      guint id = g_array_index (ids, guint, i);
+      const TlMetric *metric;
+
+      if (id >= totals->n_metrics || !tl_totals_add_up (totals, id))
+        continue;
+
+      metric = tl_metric_set_get (totals->metrics, id);
+      add_remark (text, metric->title);
+      g_string_append_printf (
+          text, " %s",
+          tl_format_value (tl_totals_get (totals, id, TL_ROOT).inclusive, metric->unit).text);
+      n_totals++;
+    }
+
+  if (n_totals > 0 && tl_trace_get_heap (totals->paths->trace)->is_sampled)
+    add_remark (text, _ ("estimated from samples"));
+  gtk_label_set_text (self->note, text->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->note), text->str);
 }
 
-/* GTK 4.8 has no call to scroll to a row or focus it, so these two reach into the view's list. */
+static void
+on_columns_changed (TlTreePane *self)
+{
+  g_autoptr (GArray) ids = tl_tree_columns_list_metrics (tl_tree_state_get_columns (self->state));
+
+  g_menu_remove_all (self->metric_menu);
+  for (guint i = 0; i < MIN (ids->len, MOST_METRICS_IN_MENU); i++)
+    {
+      guint id = g_array_index (ids, guint, i);
+
+      tl_menu_append_text (self->metric_menu,
+                           tl_metric_set_get (tl_tree_state_get_metrics (self->state), id)->title,
+                           "tree.sort", g_variant_new ("(ub)", id, FALSE));
+    }
+
+  if (get_question (self)->totals != NULL)
+    describe_totals (self, FALSE);
+}
+
+static void
+describe_matches (TlTreePane *self, const TlTreeAnswer *answer)
+{
+  g_autofree char *share =
+      /* Translators: how much of the total is spent in or below the rows that a search finds. */
+      g_strdup_printf (_ ("%s of the total"),
+                       tl_format_value (100 * answer->matched_share, TL_UNIT_PERCENT).text);
+
+  gtk_label_set_text (self->matches, answer->matches == NULL || isnan (answer->matched_share) ? ""
+                                     : answer->matched_share > 0 ? share
+                                                                 : _ ("No matches"));
+}
+
+/* This comes before the views, which take the rows or the graph out of the answer. */
+static void
+on_answered (TlTreePane *self, const TlTreeAnswer *answer, const GError *error)
+{
+  gboolean had_focus =
+      (gtk_widget_get_state_flags (GTK_WIDGET (self->stack)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+  const char *page = "placeholder";
+
+  if (answer != NULL && answer->rows != NULL && tl_tree_rows_get_length (answer->rows) > 0)
+    page = "rows";
+  if (answer != NULL && answer->flame != NULL && tl_flame_get_n_rows (answer->flame) > 0)
+    {
+      page = "flame";
+      gtk_menu_button_set_label (
+          self->metric_button,
+          tl_metric_set_get (answer->totals->metrics, tl_flame_get_metric (answer->flame))->title);
+    }
+
+  gtk_label_set_text (self->placeholder,
+                      answer != NULL ? _ ("Nothing was recorded here") : error->message);
+  if (!g_str_equal (page, gtk_stack_get_visible_child_name (self->stack)))
+    {
+      gtk_stack_set_visible_child_name (self->stack, page);
+      if (had_focus)
+        gtk_widget_grab_focus (GTK_WIDGET (self));
+    }
+  if (answer == NULL)
+    return;
+
+  describe_totals (self, answer->rows != NULL ? tl_tree_rows_were_limited (answer->rows)
+                                              : tl_flame_was_limited (answer->flame));
+  describe_matches (self, answer);
+}
+
+static void
+update_controls (TlTreePane *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  TlTreeDirection direction = get_question (self)->order.direction;
+
+  gtk_widget_set_visible (self->level_button, tl_direction_is_flat (direction));
+  gtk_widget_set_visible (GTK_WIDGET (self->metric_button), direction == TL_MERGED);
+  gtk_widget_action_set_enabled (widget, "tree.expand-all", direction != TL_MERGED);
+  gtk_widget_action_set_enabled (widget, "tree.copy", direction != TL_MERGED);
+  gtk_widget_action_set_enabled (
+      widget, "tree.show-in-timeline",
+      get_question (self)->from != NULL
+          && tl_trace_has_times (tl_tree_state_get_metrics (self->state)->trace));
+}
+
+static void
+update_second_bar (TlTreePane *self)
+{
+  gtk_widget_set_visible (self->second_bar,
+                          gtk_toggle_button_get_active (self->search_button)
+                              || gtk_widget_get_visible (GTK_WIDGET (self->chips)));
+}
+
+static void
+on_search_toggled (TlTreePane *self)
+{
+  update_second_bar (self);
+  if (gtk_toggle_button_get_active (self->search_button))
+    {
+      gtk_widget_grab_focus (GTK_WIDGET (self->search));
+      return;
+    }
+
+  gtk_editable_set_text (self->search, "");
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+on_search_changed (TlTreePane *self)
+{
+  tl_tree_state_search (self->state, gtk_editable_get_text (self->search));
+}
+
+static void
+on_search_activated (TlTreePane *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "tree.find", "i", 1);
+}
+
+static void
+on_search_stopped (TlTreePane *self)
+{
+  gtk_toggle_button_set_active (self->search_button, FALSE);
+}
+
 static GtkWidget *
-get_list (TlTreePane *self)
+create_side (TlTreePane *self, GtkToggleButton *button)
 {
-  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view));
-
-  while (child != NULL && !GTK_IS_LIST_VIEW (child))
-    child = gtk_widget_get_next_sibling (child);
-  return child;
+#ifdef HAVE_SOURCEVIEW
+  if (button == self->source_button)
+    return tl_source_pane_new (self->state);
+#endif
+  return tl_spread_pane_new (self->state);
 }
 
-static gboolean
-focus_selected_row (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+/* A side pane is made when it is first wanted. */
+static void
+on_side_toggled (TlTreePane *self, GtkToggleButton *button)
+{
+  GtkToggleButton *other =
+      button == self->source_button ? self->spread_button : self->source_button;
+  const char *name = button == self->source_button ? "source" : "spread";
+
+  if (gtk_toggle_button_get_active (button))
+    {
+      if (gtk_stack_get_visible_child (self->side) == NULL)
+        gtk_paned_set_position (
+            self->paned, (int) ((1 - SIDE_SHARE) * gtk_widget_get_width (GTK_WIDGET (self))));
+      if (gtk_stack_get_child_by_name (self->side, name) == NULL)
+        gtk_stack_add_named (self->side, create_side (self, button), name);
+      gtk_stack_set_visible_child_name (self->side, name);
+      gtk_toggle_button_set_active (other, FALSE);
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->side), gtk_toggle_button_get_active (button)
+                                                       || gtk_toggle_button_get_active (other));
+}
+
+static void
+show_source (TlTreePane *self)
+{
+  if (gtk_widget_get_visible (GTK_WIDGET (self->source_button)))
+    gtk_toggle_button_set_active (self->source_button, TRUE);
+}
+
+static void
+toggle_side (TlTreePane *self, const char *name)
+{
+  GtkToggleButton *button =
+      g_str_equal (name, "source") ? self->source_button : self->spread_button;
+
+  if (gtk_widget_get_visible (GTK_WIDGET (button)))
+    gtk_toggle_button_set_active (button, !gtk_toggle_button_get_active (button));
+}
+
+static void
+on_menu_wanted (TlTreePane *self, double x, double y, GtkWidget *view)
+{
+  tl_context_menu_show (view, self->row_menu, x, y);
+}
+
+static void
+export_to (GtkWidget *widget, GFile *file)
+{
+  tl_tree_export (TL_TREE_PANE (widget)->exporter, TL_TREE_PANE (widget)->state, file);
+}
+
+static void
+activate (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TlTreePane *self = TL_TREE_PANE (widget);
-  GtkWidget *row = gtk_widget_get_first_child (get_list (self));
 
-  while (row != NULL && !(gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED))
-    row = gtk_widget_get_next_sibling (row);
-  if (row != NULL)
-    gtk_widget_grab_focus (row);
-
-  self->focus_tick = 0;
-  return G_SOURCE_REMOVE;
-}
-
-static void
-go_to_row (TlTreePane *self, guint row, gboolean take_focus)
-{
-  if (row >= g_list_model_get_n_items (G_LIST_MODEL (self->model)))
-    tl_tree_model_finish_growing (self->model);
-
-  gtk_single_selection_set_selected (self->selection, row);
-  gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", row);
-  if (take_focus && self->focus_tick == 0)
-    self->focus_tick =
-        gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_selected_row, NULL, NULL);
-}
-
-static void
-go_to_top (TlTreePane *self)
-{
-  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
-  gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", 0);
-}
-
-static void
-describe_totals (TlTreePane *self, const TlTreeRows *rows)
-{
-  const TlTotals *totals = tl_call_tree_get_totals (tl_tree_rows_get_tree (rows));
-  g_autoptr (GString) text =
-      g_string_new (tl_tree_rows_were_limited (rows) ? _ ("Too many rows to expand them all") : "");
-
-  for (guint id = 0; id < totals->n_metrics; id++)
-    {
-      const TlMetric *metric = tl_trace_get_metric (totals->paths->trace, id);
-
-      if (totals->costs[id] != NULL && metric->source != TL_METRIC_STATED
-          && tl_tree_columns_has_metric (self->view, id))
-        g_string_append_printf (
-            text, "%s%s %s", text->len > 0 ? "  ·  " : "", metric->title,
-            tl_format_value (tl_totals_get (totals, id, TL_ROOT).inclusive, metric->unit).text);
-    }
-
-  if (text->len > 0 && tl_trace_get_heap (totals->paths->trace)->is_sampled)
-    g_string_append_printf (text, "  ·  %s", _ ("estimated from samples"));
-  if (*tl_derived_get_problems (totals->derived) != NULL)
-    g_string_prepend (g_string_prepend (text, text->len > 0 ? "  ·  " : ""),
-                      *tl_derived_get_problems (totals->derived));
-  gtk_label_set_text (self->note, text->str);
-}
-
-static void
-update_columns (TlTreePane *self)
-{
-  if (get_rows (self) != NULL)
-    {
-      tl_tree_columns_hide_empty (self->view, tl_tree_rows_get_tree (get_rows (self)));
-      describe_totals (self, get_rows (self));
-    }
-
-  tl_tree_columns_fill_menu (self->view, self->sort_columns, "tree.sort");
-}
-
-static void
-on_rows_built (gpointer owner, gpointer rows, const GError *error)
-{
-  TlTreePane *self = owner;
-  TlTreeItem *selected = gtk_single_selection_get_selected_item (self->selection);
-  gboolean had_focus =
-      (gtk_widget_get_state_flags (GTK_WIDGET (self->view)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
-  guint row =
-      selected != NULL && rows != NULL ? tl_tree_rows_find_key (rows, selected->node.key) : TL_NONE;
-  gboolean has_rows = rows != NULL && tl_tree_rows_get_length (rows) > 0;
-
-  gtk_spinner_stop (self->spinner);
-  gtk_label_set_text (self->placeholder,
-                      rows != NULL ? _ ("Nothing was recorded here") : error->message);
-  gtk_stack_set_visible_child_name (self->stack, has_rows ? "rows" : "placeholder");
-  if (rows == NULL)
-    return;
-
-  self->totals_are_stale = FALSE;
-  tl_tree_model_take_rows (self->model, rows);
-  update_columns (self);
-  if (row != TL_NONE || (has_rows && had_focus))
-    go_to_row (self, row != TL_NONE ? row : 0, had_focus);
-  else if (has_rows)
-    go_to_top (self);
-}
-
-static const TlQueryKind rows_query = { build_rows, on_rows_built, free_request,
-                                        (GDestroyNotify) tl_tree_rows_free };
-
-static void
-set_state (TlTreePane *self, const char *action, GVariant *state)
-{
-  g_simple_action_set_state (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)), state);
-}
-
-static void
-set_order (TlTreePane *self, const TlTreeOrder *order)
-{
-  self->order = *order;
-  self->is_setting_order = TRUE;
-  tl_tree_columns_set_order (self->view, &self->order);
-  tl_tree_columns_get_order (self->view, &self->order);
-  self->is_setting_order = FALSE;
-
-  set_state (
-      self, "direction",
-      g_variant_new_string (self->order.direction == TL_TOP_DOWN ? "top-down" : "bottom-up"));
-  set_state (self, "sort", g_variant_new ("(ub)", self->order.metric, self->order.by_exclusive));
-  set_state (self, "ascending", g_variant_new_boolean (self->order.ascending));
-  rebuild (self);
-}
-
-/* Whoever sorts by a new column wants its heaviest rows, which have to be at the top. */
-static void
-sort_by (TlTreePane *self, guint metric, gboolean by_exclusive)
-{
-  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
-  set_order (self,
-             &(TlTreeOrder){ self->order.direction, metric, by_exclusive, metric == TL_NONE });
-}
-
-static void
-on_header_clicked (TlTreePane *self)
-{
-  TlTreeOrder order = self->order;
-
-  if (self->is_setting_order || !tl_tree_columns_get_order (self->view, &order))
-    return;
-
-  if (order.metric != self->order.metric || order.by_exclusive != self->order.by_exclusive)
-    sort_by (self, order.metric, order.by_exclusive);
+  if (g_str_equal (action, "tree.toggle"))
+    gtk_widget_activate_action_variant (GTK_WIDGET (self->table), "table.toggle", parameter);
+  else if (g_str_equal (action, "tree.expand-all"))
+    tl_tree_table_expand (self->table);
+  else if (g_str_equal (action, "tree.choose-columns"))
+    gtk_menu_button_popup (self->columns_button);
+  else if (g_str_equal (action, "tree.formula"))
+    tl_formula_editor_present (widget, self->state, g_variant_get_uint32 (parameter));
+  else if (g_str_equal (action, "tree.copy"))
+    export_to (widget, NULL);
+  else if (g_str_equal (action, "tree.export"))
+    tl_save_choose (widget, _ ("Export the Rows as CSV"), "call-tree.csv", export_to);
+  else if (g_str_equal (action, "tree.show-in-timeline"))
+    tl_row_finder_ask (self->finder, self->state);
+  else if (g_str_equal (action, "tree.show-source"))
+    show_source (self);
+  else if (g_str_equal (action, "tree.show-distribution"))
+    gtk_toggle_button_set_active (self->spread_button, TRUE);
+  else if (g_str_equal (action, "tree.toggle-side"))
+    toggle_side (self, g_variant_get_string (parameter, NULL));
+  else if (gtk_toggle_button_get_active (self->search_button))
+    gtk_widget_grab_focus (GTK_WIDGET (self->search));
   else
-    set_order (self, &order);
-}
-
-static void
-set_open (TlTreePane *self, guint row, TlOpenState state)
-{
-  if (row >= g_list_model_get_n_items (G_LIST_MODEL (self->model))
-      || !get_node (self, row)->has_children)
-    return;
-
-  tl_openings_set (self->openings, get_node (self, row)->key, state);
-  if (state != TL_OPEN_ALL)
-    tl_tree_model_set_open (self->model, row, state == TL_OPEN_YES, self->openings);
-
-  /* Rows that are under way would undo the change. */
-  if (state == TL_OPEN_ALL || tl_query_is_running (self->query))
-    rebuild (self);
-}
-
-static void
-toggle_row (TlTreePane *self, guint row)
-{
-  if (row < g_list_model_get_n_items (G_LIST_MODEL (self->model)))
-    set_open (self, row, tl_tree_rows_is_open (get_rows (self), row) ? TL_OPEN_NO : TL_OPEN_YES);
-}
-
-static void
-step_out (TlTreePane *self, guint row)
-{
-  if (tl_tree_rows_is_open (get_rows (self), row))
-    set_open (self, row, TL_OPEN_NO);
-  else if (get_node (self, row)->depth > 1)
-    go_to_row (self, tl_tree_rows_find_parent (get_rows (self), row), TRUE);
-}
-
-static void
-step_in (TlTreePane *self, guint row)
-{
-  if (tl_tree_rows_is_open (get_rows (self), row))
-    go_to_row (self, row + 1, TRUE);
-  else
-    set_open (self, row, TL_OPEN_YES);
-}
-
-static gboolean
-on_key_pressed (TlTreePane *self, guint key, guint code, GdkModifierType modifiers)
-{
-  guint row = gtk_single_selection_get_selected (self->selection);
-  gboolean is_right = key == GDK_KEY_Right,
-           is_all = key == GDK_KEY_asterisk || key == GDK_KEY_KP_Multiply;
-
-  if ((!is_right && !is_all && key != GDK_KEY_Left)
-      || (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)))
-    return GDK_EVENT_PROPAGATE;
-
-  if (row == GTK_INVALID_LIST_POSITION)
-    go_to_row (self, 0, TRUE);
-  else if (is_all || (is_right && (modifiers & GDK_SHIFT_MASK)))
-    set_open (self, row, TL_OPEN_ALL);
-  else if (is_right)
-    step_in (self, row);
-  else
-    step_out (self, row);
-  return GDK_EVENT_STOP;
-}
-
-static void
-on_toggle (GSimpleAction *action, GVariant *row, gpointer self)
-{
-  toggle_row (self, g_variant_get_uint32 (row));
-}
-
-static void
-on_expand_all (GSimpleAction *action, GVariant *parameter, gpointer user_data)
-{
-  TlTreePane *self = user_data;
-
-  if (get_rows (self) == NULL)
-    return;
-
-  tl_openings_set (self->openings,
-                   tl_call_tree_get_node (tl_tree_rows_get_tree (get_rows (self)), TL_ROOT)->key,
-                   TL_OPEN_ALL);
-  rebuild (self);
-}
-
-static void
-on_collapse_all (GSimpleAction *action, GVariant *parameter, gpointer user_data)
-{
-  TlTreePane *self = user_data;
-
-  tl_openings_free (self->openings);
-  self->openings = tl_openings_new (0, FALSE);
-  rebuild (self);
-}
-
-/* Bottom-up is read for where the cost itself lies, and top-down for what it lies under. */
-static void
-on_direction (GSimpleAction *action, GVariant *name, gpointer user_data)
-{
-  TlTreePane *self = user_data;
-  TlTreeOrder order = self->order;
-
-  order.direction =
-      g_str_equal (g_variant_get_string (name, NULL), "bottom-up") ? TL_BOTTOM_UP : TL_TOP_DOWN;
-  order.by_exclusive = order.direction == TL_BOTTOM_UP;
-  if (order.direction != self->order.direction)
-    set_order (self, &order);
-}
-
-static void
-on_sort (GSimpleAction *action, GVariant *column, gpointer self)
-{
-  gboolean by_exclusive;
-  guint metric;
-
-  g_variant_get (column, "(ub)", &metric, &by_exclusive);
-  if (metric == TL_NONE || metric < tl_trace_get_n_metrics (TL_TREE_PANE (self)->trace))
-    sort_by (self, metric, by_exclusive);
-}
-
-static void
-on_column (GSimpleAction *action, GVariant *choice, gpointer user_data)
-{
-  TlTreePane *self = user_data;
-  gboolean is_chosen;
-  guint metric;
-
-  g_variant_get (choice, "(ub)", &metric, &is_chosen);
-  if (metric >= tl_trace_get_n_metrics (self->trace))
-    return;
-
-  if (!is_chosen && metric == self->order.metric)
-    {
-      guint other = 0;
-
-      while (other < tl_trace_get_n_metrics (self->trace)
-             && (other == metric || !tl_tree_columns_has_metric (self->view, other)))
-        other++;
-      sort_by (self, other < tl_trace_get_n_metrics (self->trace) ? other : TL_NONE,
-               self->order.by_exclusive);
-    }
-
-  tl_tree_columns_set_metric (self->view, self->trace, metric, is_chosen);
-  update_columns (self);
-}
-
-static void
-on_choose_columns (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gtk_menu_button_popup (TL_TREE_PANE (self)->columns_button);
-}
-
-static void
-on_ascending (GSimpleAction *action, GVariant *state, gpointer user_data)
-{
-  TlTreeOrder order = TL_TREE_PANE (user_data)->order;
-
-  order.ascending = g_variant_get_boolean (state);
-  set_order (user_data, &order);
+    gtk_toggle_button_set_active (self->search_button, TRUE);
 }
 
 static gboolean
 tl_tree_pane_grab_focus (GtkWidget *widget)
 {
   TlTreePane *self = TL_TREE_PANE (widget);
-  guint row = gtk_single_selection_get_selected (self->selection);
+  GtkWidget *page = gtk_stack_get_visible_child (self->stack);
 
-  if (g_list_model_get_n_items (G_LIST_MODEL (self->model)) == 0)
-    return FALSE;
+  return GTK_IS_SCROLLED_WINDOW (page)
+         && gtk_widget_grab_focus (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (page)));
+}
 
-  go_to_row (self, row != GTK_INVALID_LIST_POSITION ? row : 0, TRUE);
-  return TRUE;
+static void
+on_map_changed (TlTreePane *self)
+{
+  if (self->state != NULL)
+    tl_tree_state_set_paused (self->state, !gtk_widget_get_mapped (GTK_WIDGET (self)));
 }
 
 static void
@@ -447,83 +335,115 @@ tl_tree_pane_dispose (GObject *object)
 {
   TlTreePane *self = TL_TREE_PANE (object);
 
-  self->is_setting_order = TRUE;
-  g_clear_pointer (&self->query, tl_query_free);
-  g_clear_pointer (&self->openings, tl_openings_free);
-  g_clear_object (&self->actions);
-  g_clear_object (&self->model);
-  g_clear_object (&self->trace);
+  g_clear_pointer (&self->exporter, tl_query_free);
+  g_clear_pointer (&self->finder, tl_query_free);
+  if (self->state != NULL)
+    g_object_run_dispose (G_OBJECT (self->state));
   gtk_widget_dispose_template (GTK_WIDGET (self), TL_TYPE_TREE_PANE);
+  g_clear_object (&self->state);
 
   G_OBJECT_CLASS (tl_tree_pane_parent_class)->dispose (object);
 }
 
 static void
+bind_template (GtkWidgetClass *widget_class)
+{
+  g_type_ensure (TL_TYPE_COLUMN_CHOOSER);
+  g_type_ensure (TL_TYPE_FLAME_VIEW);
+  g_type_ensure (TL_TYPE_TREE_TABLE);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/traceloom/Traceloom/tl-tree-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, level_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, metric_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, metric_menu);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, note);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, columns_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, chooser);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, search_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, source_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, spread_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, second_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, chips);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, search);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, matches);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, paned);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, stack);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, table);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, flame);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, placeholder);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, side);
+  gtk_widget_class_bind_template_child (widget_class, TlTreePane, row_menu);
+  gtk_widget_class_bind_template_callback (widget_class, update_second_bar);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_stopped);
+  gtk_widget_class_bind_template_callback (widget_class, on_side_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, show_source);
+  gtk_widget_class_bind_template_callback (widget_class, on_menu_wanted);
+  gtk_widget_class_bind_template_callback (widget_class, on_map_changed);
+}
+
+static void
 tl_tree_pane_class_init (TlTreePaneClass *klass)
 {
+  static const char *const actions[] = { "tree.expand-all",
+                                         "tree.choose-columns",
+                                         "tree.copy",
+                                         "tree.export",
+                                         "tree.show-in-timeline",
+                                         "tree.show-source",
+                                         "tree.show-distribution",
+                                         "tree.search" };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tl_tree_pane_dispose;
   widget_class->grab_focus = tl_tree_pane_grab_focus;
+  bind_template (widget_class);
 
-  g_type_ensure (TL_TYPE_COLUMN_CHOOSER);
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               "/io/github/traceloom/Traceloom/tl-tree-pane.ui");
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, view);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, selection);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, stack);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, placeholder);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, note);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, spinner);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, sort_columns);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, columns_button);
-  gtk_widget_class_bind_template_child (widget_class, TlTreePane, chooser);
-  gtk_widget_class_bind_template_callback (widget_class, toggle_row);
-  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
+  gtk_widget_class_install_action (widget_class, "tree.toggle", "u", activate);
+  gtk_widget_class_install_action (widget_class, "tree.formula", "u", activate);
+  gtk_widget_class_install_action (widget_class, "tree.toggle-side", "s", activate);
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_class_install_action (widget_class, actions[i], NULL, activate);
 }
 
 static void
 tl_tree_pane_init (TlTreePane *self)
 {
-  static const GActionEntry actions[] = {
-    { .name = "toggle", .activate = on_toggle, .parameter_type = "u" },
-    { .name = "expand-all", .activate = on_expand_all },
-    { .name = "collapse-all", .activate = on_collapse_all },
-    { .name = "direction",
-      .parameter_type = "s",
-      .state = "'top-down'",
-      .change_state = on_direction },
-    { .name = "sort", .parameter_type = "(ub)", .state = "(@u 0, false)", .change_state = on_sort },
-    { .name = "column", .activate = on_column, .parameter_type = "(ub)" },
-    { .name = "choose-columns", .activate = on_choose_columns },
-    { .name = "ascending", .state = "false", .change_state = on_ascending },
-  };
-
-  self->model = tl_tree_model_new ();
-  self->openings = tl_openings_new (0, TRUE);
-  self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), actions, G_N_ELEMENTS (actions),
-                                   self);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "tree", G_ACTION_GROUP (self->actions));
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_single_selection_set_model (self->selection, G_LIST_MODEL (self->model));
+#ifndef HAVE_SOURCEVIEW
+  gtk_widget_set_visible (GTK_WIDGET (self->source_button), FALSE);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "tree.show-source", FALSE);
+#endif
 }
 
 void
 tl_tree_pane_set_document (TlTreePane *self, TlDocument *document)
 {
-  TlTrace *trace = tl_document_get_trace (document);
+  GActionGroup *actions;
 
-  self->trace = g_object_ref (trace);
-  tl_tree_columns_add (self->view, trace);
-  tl_column_chooser_set_view (self->chooser, self->view, trace);
-  update_columns (self);
+  self->state = tl_tree_state_new (document);
+  self->exporter = tl_query_new (&tl_tree_export_query, document, self);
+  self->finder = tl_query_new (&tl_row_finder_query, document, self);
+  actions = tl_tree_actions_new (self->state);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "tree", actions);
+  g_object_unref (actions);
 
-  self->query = tl_query_new (&rows_query, document, self);
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
-                           G_CALLBACK (on_header_clicked), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (tl_document_get_selection (document), "changed",
-                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
-  sort_by (self, tl_trace_get_main_metric (trace), FALSE);
+  tl_watch (self->state, "answered", on_answered, self);
+  tl_watch (self->state, "asked", update_controls, self);
+  tl_watch (self->state, "picked", update_controls, self);
+  tl_watch (tl_tree_state_get_columns (self->state), "changed", on_columns_changed, self);
+  tl_tree_table_set_state (self->table, self->state);
+  tl_flame_view_set_state (self->flame, self->state);
+  tl_column_chooser_set_state (self->chooser, self->state);
+  tl_tree_chips_bind (self->chips, self->state);
+  on_columns_changed (self);
+  update_controls (self);
+}
+
+TlTreeState *
+tl_tree_pane_get_state (TlTreePane *self)
+{
+  return self->state;
 }

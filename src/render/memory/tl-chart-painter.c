@@ -7,6 +7,8 @@
 #define HEADROOM 20 /* for the peak's label */
 #define LEAST_GRID_SPACING 30
 #define LEAST_LABELLED_BAND 12
+#define LEAST_LABELLED_HEIGHT 44
+#define FEWEST_BANDS 5
 #define FAR_AWAY 1e5
 
 /* The whole heap and the capacity are in the picture unless they would squash the selection to less
@@ -74,7 +76,8 @@ place (const Layout *layout, double part)
 {
   int height = layout->scene->height;
 
-  return height - MIN (part, 2) * MAX (height - HEADROOM, 1);
+  return height
+         - MIN (part, 2) * MAX (height - (height >= LEAST_LABELLED_HEIGHT ? HEADROOM : 3), 1);
 }
 
 static double
@@ -186,10 +189,14 @@ paint_bands (TlCanvas *canvas, const Layout *layout, const TlColor *colors)
                 tl_color_mix (theme->background, theme->text, 0.07));
 
   for (guint band = chart->n_bands; band-- > 0;)
-    if (style == TL_CHART_LINES)
-      stroke (canvas, layout, chart->bands[band].levels, colors[band]);
-    else
-      fill_below (canvas, layout, NULL, (int) band, get_fill (theme, colors[band]));
+    {
+      if (chart->bands[band].is_off)
+        continue;
+      if (style == TL_CHART_LINES)
+        stroke (canvas, layout, chart->bands[band].levels, colors[band]);
+      else
+        fill_below (canvas, layout, NULL, (int) band, get_fill (theme, colors[band]));
+    }
 }
 
 /* Writes a band's name into it, as far right as it fits. */
@@ -347,37 +354,42 @@ paint_legend (TlCanvas *canvas, const TlChartScene *scene, const TlColor *colors
                                         N_ ("by space") };
   const TlLiveChart *chart = scene->chart;
 
-  tl_memory_paint_title (canvas, 0, chart->is_cumulative ? _ ("Allocated") : _ ("Live heap"),
-                         chart->n_bands > 0 && chart->bands[0].named != NULL
-                             ? _ ("by filter")
-                             : _ (splits[chart->split]));
+  if (scene->title != NULL)
+    tl_memory_paint_title (canvas, 0, scene->title, "");
+  else
+    tl_memory_paint_title (canvas, 0, chart->is_cumulative ? _ ("Allocated") : _ ("Live heap"),
+                           chart->n_bands > 0 && chart->bands[0].named != NULL
+                               ? _ ("by filter")
+                               : _ (splits[chart->split]));
 
   for (guint i = 0; i < MIN (chart->n_bands, count_entries (scene->height)); i++)
     {
       int y = TL_MEMORY_TITLE_HEIGHT + (int) i * ENTRY_HEIGHT;
+      gboolean is_off = chart->bands[i].is_off;
 
       if (i == scene->cursor_band && scene->cursor_level != TL_NONE)
         tl_canvas_tint (canvas, 0, y, TL_HEADER_WIDTH - 1, ENTRY_HEIGHT, canvas->theme->accent,
                         0.2);
       tl_canvas_fill (canvas, TL_MEMORY_MARGIN, y + 3, 10, 10, colors[i]);
-      if (scene->style != TL_CHART_LINES)
+      if (scene->style != TL_CHART_LINES || is_off)
         tl_canvas_fill (canvas, TL_MEMORY_MARGIN + 1, y + 4, 8, 8,
-                        get_fill (canvas->theme, colors[i]));
+                        is_off ? canvas->theme->header : get_fill (canvas->theme, colors[i]));
       tl_memory_paint_entry (canvas, chart->bands[i].label,
-                             tl_format_bytes (chart->bands[i].most_bytes).text,
+                             is_off ? "" : tl_format_bytes (chart->bands[i].most_bytes).text,
                              TL_MEMORY_MARGIN + 15, y + ENTRY_HEIGHT / 2.0);
     }
 }
 
 TlLiveChartRequest
-tl_chart_fit (const TlAxis *axis, int height, TlSplit split, GPtrArray *named)
+tl_chart_fit (const TlAxis *axis, int height, const TlChartLook *look)
 {
   return (TlLiveChartRequest){ axis->begin_ns,
                                axis->end_ns,
                                (guint) axis->width / COLUMN_WIDTH,
-                               MIN (count_entries (height), TL_N_CURVE_COLORS),
-                               split,
-                               named };
+                               CLAMP (count_entries (height), FEWEST_BANDS, TL_N_CURVE_COLORS),
+                               look->split,
+                               look->named,
+                               look->off_bands };
 }
 
 void
@@ -398,11 +410,14 @@ tl_chart_paint (TlCanvas *canvas, const TlChartScene *scene)
   cairo_rectangle (canvas->cr, TL_HEADER_WIDTH, 0, scene->axis.width, scene->height);
   cairo_clip (canvas->cr);
   paint_bands (canvas, &layout, colors);
-  for (guint band = 0; band < scene->chart->n_bands && scene->style != TL_CHART_LINES; band++)
-    label_band (canvas, &layout, (int) band);
-  paint_scale (canvas, &layout);
   paint_times (canvas, &layout);
-  paint_marks (canvas, &layout);
+  if (scene->height >= LEAST_LABELLED_HEIGHT)
+    {
+      for (guint band = 0; band < scene->chart->n_bands && scene->style != TL_CHART_LINES; band++)
+        label_band (canvas, &layout, (int) band);
+      paint_scale (canvas, &layout);
+      paint_marks (canvas, &layout);
+    }
   cairo_restore (canvas->cr);
 }
 

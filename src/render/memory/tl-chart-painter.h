@@ -10,6 +10,16 @@ typedef enum
   TL_CHART_SHARES,
 } TlChartStyle;
 
+/* What the user chooses about a chart. It owns nothing. */
+typedef struct
+{
+  const char *title; /* or NULL */
+  TlChartStyle style;
+  TlSplit split;
+  GPtrArray *named; /* these two as in TlLiveChartRequest */
+  guint32 off_bands;
+} TlChartLook;
+
 /* All that a picture of the live heap depends on. Like the heatmap's cells, its levels are placed
  * by their times. */
 typedef struct
@@ -22,10 +32,11 @@ typedef struct
   TlChartStyle style;
   guint cursor_level; /* or TL_NONE */
   guint cursor_band;
+  const char *title; /* or NULL for one that says what is shown */
 } TlChartScene;
 
-/* For curves and a legend that suit a picture. `named` is borrowed. */
-TlLiveChartRequest tl_chart_fit (const TlAxis *axis, int height, TlSplit split, GPtrArray *named);
+/* For curves and a legend that suit a picture. */
+TlLiveChartRequest tl_chart_fit (const TlAxis *axis, int height, const TlChartLook *look);
 
 void tl_chart_paint (TlCanvas *canvas, const TlChartScene *scene);
 

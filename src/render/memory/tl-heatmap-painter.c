@@ -377,7 +377,11 @@ tl_heatmap_paint (TlCanvas *canvas, const TlHeatmapScene *scene)
       paint_row_totals (canvas, scene);
     }
 
-  tl_ruler_paint (canvas, &scene->axis, scene->filter, get_bottom (scene));
+  if (scene->shows_time_of_day)
+    tl_ruler_paint_with_labels (canvas, &scene->axis, scene->filter, get_bottom (scene),
+                                tl_memory_format_time_of_day);
+  else
+    tl_ruler_paint (canvas, &scene->axis, scene->filter, get_bottom (scene));
   if (heatmap == NULL)
     return;
 

@@ -16,6 +16,7 @@ typedef struct
   guint cursor_row;
   gboolean is_linear;
   int top; /* of the picture in its canvas */
+  gboolean shows_time_of_day;
 } TlHeatmapScene;
 
 /* For cells that suit a picture. */

@@ -84,3 +84,20 @@ tl_memory_format (double value, TlMeasure measure)
     g_snprintf (number.text, sizeof number.text, _ ("%.3g G"), value / 1e9);
   return number;
 }
+
+TlNumber
+tl_memory_format_time_of_day (const TlAxis *axis, gint64 offset_ns, gint64 step_ns)
+{
+  gint64 time_ns = axis->origin_ns + offset_ns;
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (time_ns / 1000000000);
+  int n_digits = step_ns >= 10000000000 ? 0 : step_ns >= 1000000 ? 3 : step_ns >= 1000 ? 6 : 9;
+  double scale = pow (10, n_digits);
+  TlNumber label = { "" };
+
+  if (date != NULL)
+    g_snprintf (label.text, sizeof label.text, "%02d:%02d:%0*.*f", g_date_time_get_hour (date),
+                g_date_time_get_minute (date), n_digits > 0 ? n_digits + 3 : 2, n_digits,
+                g_date_time_get_second (date)
+                    + floor ((double) (time_ns % 1000000000) * scale / 1e9) / scale);
+  return label;
+}

@@ -32,3 +32,14 @@ void tl_memory_paint_note (TlCanvas *canvas,
 
 /* Short enough for a header, as in "1.25 MiB" or "12.5 M". */
 TlNumber tl_memory_format (double value, TlMeasure measure);
+
+/* Whether a time is counted from 1970. A clock that starts with a machine or a run never gets as
+ * far as the year 2000. */
+static inline gboolean
+tl_memory_is_date (gint64 time_ns)
+{
+  return time_ns >= G_GINT64_CONSTANT (946684800000000000);
+}
+
+/* A TlTickFunc for such times, in the local zone, as in "14:03:22.437". */
+TlNumber tl_memory_format_time_of_day (const TlAxis *axis, gint64 offset_ns, gint64 step_ns);

@@ -158,7 +158,7 @@ describe_band (GString *text, const TlChartScene *scene, const TlBand *band)
 
   append_line (text, describe_estimate (heap, TL_MEASURE_ALLOCATED,
                                         band->count.weight * heap->bytes_per_weight, &band->count));
-  if (!scene->chart->is_cumulative)
+  if (!scene->chart->is_cumulative && !band->is_off)
     append_line (text, g_strdup_printf (_ ("Up to %s live in the visible times"),
                                         tl_format_bytes (band->most_bytes).text));
   if (band->capacity_bytes > 0)
