@@ -36,7 +36,7 @@ ui_tests = files(
 benchmarks = files('bench/bench-views.c')
 
 # Each adds to the lists above.
-foreach area : ['exchange', 'memory', 'readers', 'tree']
+foreach area : ['exchange', 'memory', 'readers', 'timeline', 'tree']
   subdir(area)
 endforeach
 

@@ -469,6 +469,16 @@ share_document (TlTraceView *self)
             self);
 }
 
+static gboolean
+has_activity (TlTrace *trace)
+{
+  gsize n_lanes, n_sampled;
+
+  tl_trace_get_series (trace, TL_SERIES_LANE, TL_NONE, &n_lanes);
+  tl_trace_get_series (trace, TL_SERIES_SAMPLES, TL_NONE, &n_sampled);
+  return n_lanes + n_sampled > 0;
+}
+
 TlTraceView *
 tl_trace_view_new (TlTrace *trace, GtkWidget *options)
 {
@@ -497,6 +507,10 @@ tl_trace_view_new (TlTrace *trace, GtkWidget *options)
   /* Where there are spans too, they are what most users came for, and need the room. */
   if (tl_trace_has_launches (trace))
     gtk_toggle_button_set_active (self->buttons[MEMORY], FALSE);
+
+  /* With nothing but allocations, the memory views say most of what the timeline would. */
+  if (has_blocks && !has_activity (trace))
+    gtk_toggle_button_set_active (self->buttons[TIMELINE], FALSE);
 
   gtk_widget_add_tick_callback (GTK_WIDGET (self), watch_for_ready, NULL, NULL);
 

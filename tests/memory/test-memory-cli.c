@@ -54,9 +54,9 @@ test_sample (void)
                        tl_test_source ("data/samples/leak.ctf"));
   g_auto (GStrv) lines = g_strsplit (run.out, "\n", -1);
 
-  g_assert_cmpuint (g_strv_length (lines), >, 3);
-  g_assert_nonnull (strstr (lines[1], "Leak.new_session"));
-  g_assert_nonnull (strstr (lines[2], "Leak.record_audit"));
+  g_assert_cmpuint (g_strv_length (lines), >, 4);
+  g_assert_nonnull (strstr (lines[2], "Leak.new_session"));
+  g_assert_nonnull (strstr (lines[3], "Leak.record_audit"));
 }
 
 /* Returns a checksum of the pixels. */

@@ -214,7 +214,7 @@ test_list (TlTestUi *ui, gconstpointer unused)
   act (ui, heatmap, "memory.live-at-end", NULL);
   await_label (table, "100 sampled blocks");
   g_assert_cmpstr (gtk_inscription_get_text (tl_test_ui_find (table, GTK_TYPE_INSCRIPTION)), ==,
-                   "32.0 KiB");
+                   "32 KiB");
 }
 
 static void

@@ -17,7 +17,7 @@ typedef struct
 } Case;
 
 #define DATABASE "tests/data/hpctoolkit-database/"
-#define HEAT_TRACE "data/samples/heat/heat-000000-001-007f0101-14581-0.hpctrace"
+#define HEAT_TRACE "data/samples/heat/heat-000000-001-007f0101-21232-0.hpctrace"
 
 static const Case cases[] = {
   { "tests/data/tiny.ctf", "trace.ctf" },

@@ -120,7 +120,7 @@ static void
 test_views_without_data (TlTestUi *ui, gconstpointer unused)
 {
   tl_test_ui_open (ui, tl_test_source ("tests/data/tau-profile-callpath"), "loaded:tau");
-  g_assert_nonnull (tl_test_ui_find (ui->window, GTK_TYPE_COLUMN_VIEW));
+  g_assert_nonnull (tl_test_ui_find (ui->window, GTK_TYPE_LIST_VIEW));
   g_assert_null (tl_test_ui_find_label (ui->window, "TAU_TRACE=1"));
 
   tl_test_ui_input (ui, "key ctrl+1 ctrl+2 w v");

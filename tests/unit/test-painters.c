@@ -166,7 +166,7 @@ test_tooltips (Fixture *self, gconstpointer scale)
   assert_hit (self, X (699), get_y (self, "Rank 0", 1), TL_HIT_SPAN,
               "work\nLasts 0 ns, from 0.7000 ms");
   assert_hit (self, X (100), get_y (self, "Rank 0", 1), TL_HIT_NOTHING, NULL);
-  assert_hit (self, X (601), get_y (self, "Rank 0", 1), TL_HIT_OTHER,
+  assert_hit (self, X (601), get_y (self, "Rank 0", 1), TL_HIT_MESSAGE,
               "Message from Rank 0/Thread 0 to Rank 1/Thread 0\n2 KiB, tag 7\nSent at 0.6000 ms, "
               "received 0 ns later");
   assert_hit (self, X (200), get_y (self, "Heap Allocate", 0), TL_HIT_OTHER,
