@@ -188,6 +188,10 @@ parse_metric (Parser *self, StepKind kind)
   if (metric == TL_NONE)
     return fail (self, start, _ ("There is no metric “%s%s”"), first == '$' ? "$" : "", name);
 
+  /* Both columns of a row show its own count of calls, so that is what a formula means. */
+  if (kind != INCLUSIVE && (tl_metric_set_get (self->metrics, metric)->flags & TL_METRIC_SELF_ONLY))
+    kind = EXCLUSIVE;
+
   g_array_append_val (self->formula->inputs, metric);
   return emit (self, (Step){ kind, .metric = metric });
 }

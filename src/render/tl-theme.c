@@ -72,7 +72,7 @@ fill_theme (TlTheme *self, gboolean dark, gboolean high_contrast)
 
   fill_function_colors (self, dark, dark ? 0.485 + 0.26 * shift : 0.805 + 0.38 * shift,
                         high_contrast ? 0.045
-                        : dark        ? 0.065
+                        : dark        ? 0.08
                                       : 0.085);
 
   for (guint i = 0; i < TL_N_CURVE_COLORS; i++)

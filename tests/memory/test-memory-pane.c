@@ -271,7 +271,7 @@ test_charts (TlTestUi *ui, gconstpointer unused)
   second = gtk_widget_get_next_sibling (first);
   assert_bands (second, "Stdlib__Bytes.make, Main.small");
   act (ui, second, "chart.split", "space");
-  assert_bands (second, "Major heap");
+  assert_bands (second, "Minor heap");
 
   act (ui, second, "chart.raise", NULL);
   g_assert_true (find (ui, TL_TYPE_CHART_PANEL) == second);

@@ -284,18 +284,26 @@ tl_test_ui_drag (TlTestUi *self,
   tl_test_ui_input (self, "mouseup 1");
 }
 
-TlColor
-tl_test_ui_get_pixel (gpointer widget, int x, int y)
+/* NULL while the widget waits to be drawn again. */
+static GskRenderNode *
+get_picture (GtkWidget *widget)
 {
   g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (widget);
   GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  gdk_paintable_snapshot (paintable, snapshot, gtk_widget_get_width (widget),
+                          gtk_widget_get_height (widget));
+  return gtk_snapshot_free_to_node (snapshot);
+}
+
+TlColor
+tl_test_ui_get_pixel (gpointer widget, int x, int y)
+{
   g_autoptr (GskRenderNode) node = NULL;
   g_autoptr (GdkTexture) texture = NULL;
   guint32 pixel;
 
-  gdk_paintable_snapshot (paintable, snapshot, gtk_widget_get_width (widget),
-                          gtk_widget_get_height (widget));
-  node = gtk_snapshot_free_to_node (snapshot);
+  tl_test_ui_await ((node = get_picture (widget)) != NULL);
   texture = gsk_renderer_render_texture (gtk_native_get_renderer (gtk_widget_get_native (widget)),
                                          node, &GRAPHENE_RECT_INIT ((float) x, (float) y, 1, 1));
   gdk_texture_download (texture, (guchar *) &pixel, sizeof pixel);

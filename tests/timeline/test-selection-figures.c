@@ -159,7 +159,7 @@ test_utilisation (void)
     }
 }
 
-/* Stepping visits each hit once, in order, and then goes round. */
+/* Stepping visits each hit that has a length once, in order, and then goes round. */
 static void
 test_search (void)
 {
@@ -168,28 +168,41 @@ test_search (void)
       g_auto (Case) self = case_make (seed);
       g_autoptr (GBytes) contexts = tl_search_contexts (self.trace, "^[B]$", TRUE, NULL);
       TlFocus from = { .track = TL_NONE, .begin_ns = tl_trace_get_begin_ns (self.trace) };
-      guint64 n_hits = 0;
+      guint64 n_hits = 0, n_unseen = 0;
 
       for (guint i = 0; i < self.spans->len; i++)
         {
           const TlTestSpan *span = &g_array_index (self.spans, TlTestSpan, i);
 
-          n_hits += span->path[span->depth] == 'b' && starts_within (span, &self.filter);
+          if (span->path[span->depth] == 'b' && starts_within (span, &self.filter))
+            {
+              n_hits++;
+              n_unseen += span->end_ns > span->begin_ns;
+            }
         }
 
       g_assert_cmpuint (tl_search_step (self.trace, contexts, &self.filter, &from, 0, NULL).n_hits,
                         ==, n_hits);
-      for (guint64 i = 0; n_hits > 0 && i <= n_hits; i++)
+      for (guint64 last = 0; n_hits > 0;)
         {
           TlSearchResult found =
               tl_search_step (self.trace, contexts, &self.filter, &from, 1, NULL);
 
-          g_assert_cmpuint (found.position, ==, i % n_hits + 1);
+          if (found.position <= last)
+            {
+              g_assert_cmpuint (found.position, ==, 1);
+              break;
+            }
+
+          g_assert_true (found.position == last + 1 || from.begin_ns == from.end_ns);
           g_assert_cmpstr (tl_trace_get_context_function (self.trace, found.hit.context)->name, ==,
                            "b");
-          g_assert_true (i == n_hits || found.hit.begin_ns >= from.begin_ns);
+          g_assert_cmpint (found.hit.begin_ns, >=, from.begin_ns);
+          n_unseen -= found.hit.end_ns > found.hit.begin_ns;
+          last = found.position;
           from = found.hit;
         }
+      g_assert_cmpuint (n_unseen, ==, 0);
     }
 }
 

@@ -184,11 +184,15 @@ compare_places (gconstpointer a, gconstpointer b)
                                      : TL_COMPARE (left->begin_ns, right->begin_ns);
 }
 
+/* Items of no length can start together in one lane. They are one stop. */
 static int
 compare_hits (const TlFocus *left, const TlFocus *right)
 {
-  return left->begin_ns != right->begin_ns ? TL_COMPARE (left->begin_ns, right->begin_ns)
-                                           : compare_places (left, right);
+  if (left->begin_ns != right->begin_ns)
+    return TL_COMPARE (left->begin_ns, right->begin_ns);
+  if (compare_places (left, right) != 0)
+    return compare_places (left, right);
+  return TL_COMPARE (left->end_ns > left->begin_ns, right->end_ns > right->begin_ns);
 }
 
 static void
