@@ -126,6 +126,15 @@ tl_test_ui_open (TlTestUi *self, const char *path, const char *status)
   tl_test_ui_await (tl_test_ui_has_status (self, status));
 }
 
+static const char *
+get_text (gpointer widget)
+{
+  const char *text =
+      GTK_IS_LABEL (widget) ? gtk_label_get_text (widget) : gtk_inscription_get_text (widget);
+
+  return text != NULL ? text : "";
+}
+
 static GtkWidget *
 find (GtkWidget *widget, GType type, const char *text)
 {
@@ -134,7 +143,7 @@ find (GtkWidget *widget, GType type, const char *text)
   if (!gtk_widget_get_mapped (widget))
     return NULL;
   if (G_TYPE_CHECK_INSTANCE_TYPE (widget, type)
-      && (text == NULL || strstr (gtk_label_get_text (GTK_LABEL (widget)), text) != NULL))
+      && (text == NULL || strstr (get_text (widget), text) != NULL))
     return widget;
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
@@ -152,7 +161,9 @@ tl_test_ui_find (gpointer widget, GType type)
 GtkWidget *
 tl_test_ui_find_label (gpointer widget, const char *part)
 {
-  return find (widget, GTK_TYPE_LABEL, part);
+  GtkWidget *label = find (widget, GTK_TYPE_LABEL, part);
+
+  return label != NULL ? label : find (widget, GTK_TYPE_INSCRIPTION, part);
 }
 
 GtkWindow *

@@ -38,7 +38,7 @@ gboolean tl_test_ui_has_status (TlTestUi *self, const char *status);
 /* The first mapped widget of a type at or below `widget`, or NULL. */
 gpointer tl_test_ui_find (gpointer widget, GType type);
 
-/* The first mapped label whose text has `part` in it, or NULL. */
+/* The first mapped label or inscription whose text has `part` in it, or NULL. */
 GtkWidget *tl_test_ui_find_label (gpointer widget, const char *part);
 
 /* The active window if it is of that type, or NULL. */

@@ -82,7 +82,7 @@ test_search (TlTestUi *ui, gconstpointer unused)
   tl_test_ui_input (ui, "key ctrl+f");
   tl_test_ui_input (ui, "type wait");
   await_label (ui->window, "1 match");
-  g_assert_false (shows_work (timeline));
+  tl_test_ui_await (!shows_work (timeline));
 
   tl_test_ui_input (ui, "key Return");
   g_assert_cmpstr (get_focus_name (ui), ==, "MPI_Wait()");
