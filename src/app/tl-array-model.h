@@ -1,8 +1,10 @@
 #pragma once
 
-#include <gio/gio.h>
+#include <gtk/gtk.h>
 
-/* The elements of an array as a list model. Items are made only as they are asked for. */
+/* The elements of an array as a list model. Items are made only as they are asked for. With another
+ * array they keep their places, so GTK keeps its widgets; a list that was short grows over a few
+ * frames. */
 #define TL_TYPE_ARRAY_MODEL (tl_array_model_get_type ())
 G_DECLARE_FINAL_TYPE (TlArrayModel, tl_array_model, TL, ARRAY_MODEL, GObject)
 
@@ -13,3 +15,7 @@ void tl_array_model_set_array (TlArrayModel *self, GArray *array);
 
 /* The element that an item stands for. */
 gconstpointer tl_array_item_get (gconstpointer item);
+
+/* Has a signal factory fill a cell's widget, and again whenever its element is replaced. */
+typedef void (*TlBindFunc) (GtkWidget *widget, gconstpointer element, gpointer data);
+void tl_array_factory_bind (GtkListItemFactory *factory, TlBindFunc bind, gpointer data);

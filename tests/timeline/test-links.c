@@ -106,6 +106,12 @@ test_steps (TlTestUi *ui, gconstpointer unused)
   g_assert_cmpstr (get_focus_name (ui), ==, "work");
 }
 
+static const char *
+get_first_cell (GtkWidget *pane)
+{
+  return gtk_inscription_get_text (tl_test_ui_find (pane, GTK_TYPE_INSCRIPTION));
+}
+
 static void
 test_statistics (TlTestUi *ui, gconstpointer unused)
 {
@@ -115,6 +121,9 @@ test_statistics (TlTestUi *ui, gconstpointer unused)
   tl_test_ui_input (ui, "key ctrl+4");
   pane = tl_test_ui_find (ui->window, TL_TYPE_STATISTICS_PANE);
   await_label (pane, "1.40 ms");
+  g_assert_cmpstr (get_first_cell (pane), ==, "main");
+  tl_test_ui_click (ui, tl_test_ui_find_label (pane, "Self"));
+  g_assert_cmpstr (get_first_cell (pane), ==, "work");
 
   tl_test_ui_double_click (ui, timeline, tl_test_get_x (timeline, 300), STRIP_Y (0, 1));
   tl_test_ui_await (tl_test_ui_find_label (pane, "MPI_Wait()") == NULL);

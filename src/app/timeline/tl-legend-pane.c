@@ -90,10 +90,9 @@ set_up_row (TlLegendPane *self, GtkListItem *item)
 }
 
 static void
-bind_row (TlLegendPane *self, GtkListItem *item)
+bind_row (GtkWidget *row, gconstpointer entry, gpointer self)
 {
-  tl_legend_row_show (TL_LEGEND_ROW (gtk_list_item_get_child (item)), tl_pane_get_document (self),
-                      tl_array_item_get (gtk_list_item_get_item (item)));
+  tl_legend_row_show (TL_LEGEND_ROW (row), tl_pane_get_document (self), entry);
 }
 
 static void
@@ -130,7 +129,7 @@ tl_legend_pane_init (TlLegendPane *self)
   self->entries = tl_array_model_new ();
   model = gtk_no_selection_new (G_LIST_MODEL (self->entries));
   tl_watch (factory, "setup", set_up_row, self);
-  tl_watch (factory, "bind", bind_row, self);
+  tl_array_factory_bind (factory, bind_row, self);
   gtk_list_view_set_factory (self->list, factory);
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (model));
 }

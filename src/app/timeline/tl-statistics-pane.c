@@ -12,9 +12,6 @@
 #define NAME TL_N_STATS
 #define NUMBER_WIDTH 104
 
-/* A longer table is sorted between frames. */
-#define MOST_SORTED_AT_ONCE 10000
-
 enum
 {
   FUNCTIONS = 1 << TL_TABLE_OF_FUNCTIONS,
@@ -60,32 +57,41 @@ struct _TlStatisticsPane
   GtkColumnView *view;
   GtkLabel *empty;
 
-  TlArrayModel *rows; /* the view holds these */
-  GtkSortListModel *sorted;
+  TlArrayModel *rows; /* the view holds these two */
+  GtkSingleSelection *selection;
   TlStatisticsTable shown;
+  TlStat sorted_by;
+  gboolean is_descending;
 };
+
+typedef struct
+{
+  TlStatisticsTable table;
+  TlStat sorted_by;
+  gboolean is_descending;
+} Request;
 
 G_DEFINE_FINAL_TYPE (TlStatisticsPane, tl_statistics_pane, TL_TYPE_PANE)
 
 static gpointer
 measure (TlTrace *trace,
          const TlFilter *filter,
-         gconstpointer table,
+         gconstpointer data,
          GCancellable *cancellable,
          GError **error)
 {
-  TlStatistics *statistics =
-      tl_statistics_new (trace, filter, *(const TlStatisticsTable *) table, cancellable, error);
+  const Request *request = data;
+  TlStatistics *statistics = tl_statistics_new (trace, filter, request->table, cancellable, error);
 
   if (statistics != NULL)
-    tl_statistics_sort (statistics, NAME, FALSE);
+    tl_statistics_sort (statistics, request->sorted_by, request->is_descending);
   return statistics;
 }
 
 static void
 on_activated (TlStatisticsPane *self, guint position)
 {
-  g_autoptr (GObject) item = g_list_model_get_item (G_LIST_MODEL (self->sorted), position);
+  g_autoptr (GObject) item = g_list_model_get_item (G_LIST_MODEL (self->rows), position);
   const TlStatisticsRow *row = tl_array_item_get (item);
 
   if (self->shown == TL_TABLE_OF_FUNCTIONS)
@@ -101,21 +107,24 @@ on_activated (TlStatisticsPane *self, guint position)
     }
 }
 
-/* The rows come in the order of their names. A first click on a figure puts the greatest first. */
+/* The rows are sorted on the worker. GTK 4.8 does not say by which column a view is sorted, so each
+ * column's sorter notes that it was asked. */
 static int
-compare_rows (gconstpointer left_item, gconstpointer right_item, gpointer data)
+note_column (gconstpointer pane, gconstpointer other, gpointer column)
 {
-  const TlStatisticsRow *left = tl_array_item_get (left_item),
-                        *right = tl_array_item_get (right_item);
-  TlStat stat = ((const Column *) data)->stat;
-  double left_value, right_value;
+  ((TlStatisticsPane *) pane)->sorted_by = ((const Column *) column)->stat;
+  return -1;
+}
 
-  if (stat == NAME)
-    return (left > right) - (left < right);
+/* A first click on a figure puts the greatest first. */
+static void
+on_sorted (TlStatisticsPane *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  GtkOrdering order = gtk_sorter_compare (sorter, self, self->view);
 
-  left_value = fmax (left->values[stat], -INFINITY);
-  right_value = fmax (right->values[stat], -INFINITY);
-  return (left_value < right_value) - (left_value > right_value);
+  self->is_descending = (order == GTK_ORDERING_SMALLER) != (self->sorted_by == NAME);
+  if (order != GTK_ORDERING_EQUAL && tl_pane_get_document (self) != NULL)
+    tl_pane_invalidate (self);
 }
 
 static void
@@ -146,10 +155,10 @@ format (const TlStatisticsRow *row, TlStat stat)
 }
 
 static void
-bind_cell (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
+bind_cell (GtkWidget *cell, gconstpointer element, gpointer data)
 {
-  const TlStatisticsRow *row = tl_array_item_get (gtk_list_item_get_item (item));
-  GtkWidget *cell = gtk_list_item_get_child (item);
+  const TlStatisticsRow *row = element;
+  const Column *column = data;
 
   gtk_inscription_set_text (GTK_INSCRIPTION (cell),
                             column->stat == NAME ? row->name : format (row, column->stat).text);
@@ -163,10 +172,10 @@ add_column (TlStatisticsPane *self, const Column *column, gboolean sorts)
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) added = gtk_column_view_column_new (_ (column->title), factory);
   g_autoptr (GtkSorter) sorter =
-      GTK_SORTER (gtk_custom_sorter_new (compare_rows, (gpointer) column, NULL));
+      GTK_SORTER (gtk_custom_sorter_new (note_column, (gpointer) column, NULL));
 
   g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), (gpointer) column);
-  g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), (gpointer) column);
+  tl_array_factory_bind (factory, bind_cell, (gpointer) column);
   gtk_column_view_column_set_sorter (added, sorter);
   gtk_column_view_column_set_resizable (added, TRUE);
   gtk_column_view_column_set_expand (added, column->stat == NAME);
@@ -225,15 +234,13 @@ on_measured (gpointer owner, gpointer result, const GError *error)
       return;
     }
 
-  if (statistics->table != self->shown)
-    show_columns (self, statistics->table);
   if (!isnan (statistics->mean_utilisation))
     summary =
         g_strdup_printf (_ ("Mean utilisation: %s"),
                          tl_format_value (statistics->mean_utilisation, TL_UNIT_PERCENT).text);
 
   gtk_label_set_text (self->summary, summary != NULL ? summary : "");
-  gtk_sort_list_model_set_incremental (self->sorted, statistics->rows->len > MOST_SORTED_AT_ONCE);
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
   tl_array_model_set_array (self->rows, statistics->rows);
   gtk_label_set_text (self->empty, _ (empty_texts[self->shown]));
   gtk_stack_set_visible_child (self->stack,
@@ -246,9 +253,13 @@ static const TlQueryKind query_kind = { measure, on_measured, g_free,
 static void
 tl_statistics_pane_refresh (TlPane *pane)
 {
+  TlStatisticsPane *self = TL_STATISTICS_PANE (pane);
   TlStatisticsTable table = MIN (tl_pane_get_choice (pane), TL_N_STATISTICS_TABLES - 1);
 
-  tl_pane_ask (pane, g_memdup2 (&table, sizeof table));
+  if (table != self->shown)
+    show_columns (self, table);
+  tl_pane_ask (pane, g_memdup2 (&(Request){ table, self->sorted_by, self->is_descending },
+                                sizeof (Request)));
 }
 
 static gboolean
@@ -285,9 +296,9 @@ tl_statistics_pane_init (TlStatisticsPane *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->rows = tl_array_model_new ();
-  self->sorted = gtk_sort_list_model_new (G_LIST_MODEL (self->rows),
-                                          g_object_ref (gtk_column_view_get_sorter (self->view)));
-  model = gtk_single_selection_new (G_LIST_MODEL (self->sorted));
+  self->selection = model = gtk_single_selection_new (G_LIST_MODEL (self->rows));
+  tl_watch (gtk_column_view_get_sorter (self->view), "changed", on_sorted, self);
+  gtk_single_selection_set_can_unselect (model, TRUE);
   gtk_single_selection_set_autoselect (model, FALSE);
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (model));
 
