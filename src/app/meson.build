@@ -1,4 +1,4 @@
-app_deps = [export_dep, formats_dep, render_dep, gtk_dep, adwaita_dep, sourceview_dep]
+app_deps = [export_dep, formats_dep, index_dep, render_dep, gtk_dep, adwaita_dep, sourceview_dep]
 data_dir = get_option('prefix') / get_option('datadir')
 locale_dir = get_option('prefix') / get_option('localedir')
 
@@ -30,10 +30,11 @@ app_sources = files(
   'tl-window.c',
 )
 subdir('export')
+subdir('index')
 subdir('memory')
 subdir('timeline')
 subdir('tree')
-app_includes = include_directories('.', 'export', 'memory', 'timeline', 'tree')
+app_includes = include_directories('.', 'export', 'index', 'memory', 'timeline', 'tree')
 
 # A library, so that the UI tests link the very code that is installed.
 app_lib = static_library('tl-app',

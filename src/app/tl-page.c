@@ -3,16 +3,15 @@
 #include "tl-alignment.h"
 #include "tl-load-options.h"
 #include "tl-loader.h"
+#include "tl-loading-view.h"
 #include "tl-portal.h"
 #include "tl-recent.h"
 #include "tl-save.h"
 #include "tl-trace-view.h"
-#include "tl-units.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define PROGRESS_INTERVAL_MS 50
 #define MOST_ERRORS_SHOWN 8
 
 struct _TlPage
@@ -20,8 +19,7 @@ struct _TlPage
   AdwBin parent_instance;
 
   GtkStack *stack;
-  GtkLabel *loading_title;
-  GtkProgressBar *progress_bar;
+  TlLoadingView *loading;
   GtkLabel *failure;
   GtkWidget *folder_button;
   GtkListBox *choices;
@@ -35,8 +33,6 @@ struct _TlPage
   char *nodes;         /* those that `trace` has, as typed */
   char *asked_nodes;
   TlTrace *trace; /* with its clocks as recorded */
-  TlProgress *progress;
-  guint progress_timer;
   GtkFileChooserNative *symbols_chooser;
 
   char *title;
@@ -88,22 +84,6 @@ offer_folder (TlPage *self, const GError *error)
       self->folder_button,
       self->has_lone_file || g_error_matches (error, TL_ERROR, TL_ERROR_INCOMPLETE)
           || (g_error_matches (error, TL_ERROR, TL_ERROR_UNREADABLE) && tl_portal_is_sandboxed ()));
-}
-
-static gboolean
-update_progress (gpointer user_data)
-{
-  TlPage *self = user_data;
-  guint64 total_bytes;
-  double fraction = tl_progress_get_fraction (self->progress, &total_bytes);
-  /* Translators: how much of a trace has been read, as in "3 MiB of 20 MiB". */
-  g_autofree char *text =
-      g_strdup_printf (_ ("%s of %s"), tl_format_bytes (fraction * (double) total_bytes).text,
-                       tl_format_bytes ((double) total_bytes).text);
-
-  gtk_progress_bar_set_fraction (self->progress_bar, fraction);
-  gtk_progress_bar_set_text (self->progress_bar, text);
-  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -166,21 +146,33 @@ note_first_load (TlPage *self)
                       "window.choose-folder", "timeout", 0, NULL));
 }
 
+static void
+report_index (TlPage *self, TlIndexJob *job)
+{
+  const GError *failure = tl_index_job_get_failure (job);
+  g_autofree char *text =
+      failure != NULL ? g_strdup_printf (_ ("No index was written: %s"), failure->message) : NULL;
+
+  if (text != NULL)
+    tell (self, text);
+}
+
 /* The page holds no reference to itself while it waits: closing it cancels, and a cancelled task
  * always reports so, before `user_data` is touched. */
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TlTrace) trace = tl_trace_load_finish (result, &error);
+  g_autoptr (TlTrace) trace = tl_index_job_run_finish (TL_INDEX_JOB (source), result, &error);
   TlPage *self = user_data;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  tl_loading_view_set_job (self->loading, NULL);
   if (trace != NULL)
     {
+      report_index (self, TL_INDEX_JOB (source));
       if (self->trace == NULL)
         note_first_load (self);
       g_set_object (&self->trace, trace);
@@ -246,9 +238,11 @@ stat_first_file (const TlInput *input)
 static void
 load (TlPage *self, TlInput *input)
 {
+  g_autoptr (TlIndexJob) job = tl_index_job_new (input, TL_INDEX_IF_LARGE, NULL);
+
   take_text (&self->title, tl_input_dup_title (input));
   take_text (&self->subtitle, describe_input (input));
-  gtk_label_set_text (self->loading_title, self->title);
+  tl_loading_view_set_title (self->loading, self->title);
 
   if (self->input == NULL)
     {
@@ -256,10 +250,8 @@ load (TlPage *self, TlInput *input)
       self->first_file = stat_first_file (input);
     }
 
-  g_clear_pointer (&self->progress, tl_progress_unref);
-  self->progress = tl_progress_new ();
-  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
-  tl_trace_load_async (input, self->progress, self->cancellable, on_loaded, self);
+  tl_loading_view_set_job (self->loading, job);
+  tl_index_job_run_async (job, self->cancellable, on_loaded, self);
   show (self, "loading", "loading");
 }
 
@@ -269,7 +261,7 @@ load_nodes (GtkWidget *widget, const char *action, GVariant *nodes)
   TlPage *self = TL_PAGE (widget);
   g_autoptr (GError) error = NULL;
   g_autoptr (TlInput) input =
-      self->trace != NULL && self->progress_timer == 0
+      self->trace != NULL && tl_loading_view_get_job (self->loading) == NULL
           ? tl_input_new_for_nodes (self->input, g_variant_get_string (nodes, NULL), &error)
           : NULL;
 
@@ -288,7 +280,7 @@ add_symbols (GtkWidget *widget, const char *action, GVariant *folder)
   TlPage *self = TL_PAGE (widget);
   g_autoptr (TlInput) before = NULL;
 
-  if (self->trace == NULL || self->progress_timer != 0)
+  if (self->trace == NULL || tl_loading_view_get_job (self->loading) != NULL)
     return;
 
   before = self->input;
@@ -365,7 +357,7 @@ load_new (TlPage *self, TlInput **inputs, guint n_inputs)
 static void
 on_choice_activated (TlPage *self, GtkListBoxRow *row)
 {
-  if (self->progress == NULL)
+  if (self->input == NULL)
     load_new (self, (TlInput **) self->inputs->pdata + gtk_list_box_row_get_index (row), 1);
 }
 
@@ -448,7 +440,8 @@ stop (TlPage *self)
 {
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->symbols_chooser);
-  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  if (self->loading != NULL)
+    tl_loading_view_set_job (self->loading, NULL);
 }
 
 static void
@@ -484,7 +477,6 @@ tl_page_finalize (GObject *object)
 
   g_object_unref (self->cancellable);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
-  g_clear_pointer (&self->progress, tl_progress_unref);
   g_clear_pointer (&self->input, tl_input_unref);
   g_clear_object (&self->trace);
   g_free (self->nodes);
@@ -516,11 +508,11 @@ tl_page_class_init (TlPageClass *klass)
   signals[SUPERSEDED] = g_signal_new ("superseded", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                       NULL, G_TYPE_NONE, 1, TL_TYPE_PAGE);
 
+  g_type_ensure (TL_TYPE_LOADING_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TlPage, stack);
-  gtk_widget_class_bind_template_child (widget_class, TlPage, loading_title);
-  gtk_widget_class_bind_template_child (widget_class, TlPage, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, loading);
   gtk_widget_class_bind_template_child (widget_class, TlPage, failure);
   gtk_widget_class_bind_template_child (widget_class, TlPage, folder_button);
   gtk_widget_class_bind_template_child (widget_class, TlPage, choices);
@@ -553,7 +545,7 @@ tl_page_new (const char *const *paths)
     self->has_lone_file |= tl_portal_is_lone_file (paths[i]);
 
   take_text (&self->title, g_filename_display_basename (paths[0]));
-  gtk_label_set_text (self->loading_title, self->title);
+  tl_loading_view_set_title (self->loading, self->title);
   tl_locate_async (paths, self->cancellable, on_located, self);
   return self;
 }

@@ -1,4 +1,4 @@
-#include "tl-command.h"
+#include "tl-command-index.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -15,6 +15,7 @@ static const struct
   { "export", "Convert to Chrome JSON, OTF2, VTF3 or folded stacks", tl_command_export },
   { "tau2vtf", "Convert a TAU trace to VTF3, with the arguments of TAU's tool",
     tl_command_tau2vtf },
+  { "index", "Build the on-disk index ahead of time", tl_command_index },
   { "dump", "Print every native record as a line of text", tl_command_dump },
 };
 

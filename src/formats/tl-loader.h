@@ -50,12 +50,6 @@ TlTrace *tl_trace_load (TlInput *input,
                         TlProgress *progress,
                         GCancellable *cancellable,
                         GError **error);
-void tl_trace_load_async (TlInput *input,
-                          TlProgress *progress,
-                          GCancellable *cancellable,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data);
-TlTrace *tl_trace_load_finish (GAsyncResult *result, GError **error);
 
 /* `line` has no line end, and holds names as they are in the file: not yet safe for a terminal. */
 typedef void (*TlLineFunc) (const char *line, gpointer user_data);
