@@ -64,6 +64,8 @@ endforeach
 
 test('translatable', find_program('scripts/test-translatable'), suite: 'project', env: test_env)
 
+subdir('fuzz')
+
 if build_gui
   subdir('ui')
 endif

@@ -1,3 +1,4 @@
+#include "tl-archive-cache.h"
 #include "tl-format.h"
 
 #include <glib/gi18n-lib.h>
@@ -27,6 +28,7 @@ run_reader (TlInput *input, TlLoad *load, GError **error)
   TlTrace *trace = NULL;
 
   tl_builder_set_format (builder, input->format->id, tl_input_get_format_title (input));
+  tl_archive_cache_describe (input->path, builder);
   if ((load->line_func != NULL ? input->format->dump : input->format->read) (input, load, builder,
                                                                              &failure))
     trace = tl_builder_finish (builder, &failure);
