@@ -37,7 +37,7 @@ ui_tests = files(
 benchmarks = files('bench/bench-views.c')
 
 # Each adds to the lists above.
-foreach area : ['exchange', 'index', 'memory', 'readers', 'timeline', 'tree']
+foreach area : ['exchange', 'findings', 'index', 'memory', 'readers', 'timeline', 'tree']
   subdir(area)
 endforeach
 

@@ -1,3 +1,5 @@
+#include "tl-command-diff.h"
+#include "tl-command-findings.h"
 #include "tl-command-index.h"
 
 #include <errno.h>
@@ -11,6 +13,8 @@ static const struct
 } commands[] = {
   { "summary", "Say what a trace holds", tl_command_summary },
   { "tree", "Print the call tree", tl_command_tree },
+  { "findings", "List the likely causes of lost time and memory", tl_command_findings },
+  { "diff", "Compare two runs: diff BEFORE AFTER", tl_command_diff },
   { "render", "Paint the timeline or the heatmap as a picture", tl_command_render },
   { "export", "Convert to Chrome JSON, OTF2, VTF3 or folded stacks", tl_command_export },
   { "tau2vtf", "Convert a TAU trace to VTF3, with the arguments of TAU's tool",
