@@ -30,7 +30,7 @@ resize (const TlVector *self, gsize element_size, gsize size_bytes)
 
   if (data != NULL && size_bytes >= 2 * TL_HUGE_PAGE_BYTES)
     tl_pages_advise_huge (data, size_bytes);
-  if (moves && self->data != NULL)
+  if (moves && data != NULL && self->data != NULL)
     {
       memcpy (data, self->data, self->capacity * element_size);
       g_free (self->data);
