@@ -140,7 +140,7 @@ replace_part (TlSelection *self,
               GBytes *new_flags,
               guint signal)
 {
-  g_autofree char *old_label = *label;
+  G_GNUC_UNUSED g_autofree char *old_label = *label;
   g_autoptr (GBytes) old_flags = *flags;
 
   *label = g_strdup (new_label);

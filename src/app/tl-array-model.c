@@ -162,7 +162,7 @@ void
 tl_array_model_set_array (TlArrayModel *self, GArray *array)
 {
   guint n_old = self->n_items;
-  g_autoptr (GArray) old = self->array;
+  G_GNUC_UNUSED g_autoptr (GArray) old = self->array;
   g_autoptr (GList) items = g_hash_table_get_values (self->items);
 
   self->array = array != NULL ? g_array_ref (array) : NULL;

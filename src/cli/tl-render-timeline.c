@@ -27,7 +27,8 @@ check (void)
 {
   static const char *const modes[TL_N_COLOR_MODES] = { "function", "group", "module" };
   g_autoptr (GError) error = NULL;
-  g_autoptr (GRegex) regex = searched != NULL ? g_regex_new (searched, 0, 0, &error) : NULL;
+  G_GNUC_UNUSED g_autoptr (GRegex) regex =
+      searched != NULL ? g_regex_new (searched, 0, 0, &error) : NULL;
 
   while (color_by != NULL && color_mode < TL_N_COLOR_MODES
          && !g_str_equal (color_by, modes[color_mode]))

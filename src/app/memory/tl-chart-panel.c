@@ -264,7 +264,7 @@ tl_chart_panel_set_document (TlChartPanel *self, TlDocument *document)
 void
 tl_chart_panel_set_bands (TlChartPanel *self, GPtrArray *named)
 {
-  g_autoptr (GPtrArray) old = self->named;
+  G_GNUC_UNUSED g_autoptr (GPtrArray) old = self->named;
 
   self->named = named != NULL ? g_ptr_array_ref (named) : NULL;
   for (guint i = 0; named != NULL && i < named->len; i++)
