@@ -266,7 +266,7 @@ static gboolean
 tl_statistics_pane_grab_focus (GtkWidget *widget)
 {
   return gtk_widget_child_focus (TL_STATISTICS_PANE (widget)->table, GTK_DIR_TAB_FORWARD)
-         || gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+         || gtk_widget_child_focus (gtk_widget_get_first_child (widget), GTK_DIR_TAB_FORWARD);
 }
 
 static void
