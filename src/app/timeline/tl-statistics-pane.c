@@ -120,7 +120,7 @@ note_column (gconstpointer pane, gconstpointer other, gpointer column)
 static void
 on_sorted (TlStatisticsPane *self, GtkSorterChange change, GtkSorter *sorter)
 {
-  GtkOrdering order = gtk_sorter_compare (sorter, self, self->view);
+  GtkOrdering order = gtk_sorter_compare (sorter, self, sorter);
 
   self->is_descending = (order == GTK_ORDERING_SMALLER) != (self->sorted_by == NAME);
   if (order != GTK_ORDERING_EQUAL && tl_pane_get_document (self) != NULL)
