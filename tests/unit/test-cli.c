@@ -1,67 +1,9 @@
 /* The command line as scripts see it. Keys, flags and exit codes here are promised. */
 
+#include "tl-test-cli.h"
 #include "tl-test-tau.h"
 
 #include <cairo.h>
-#include <sys/wait.h>
-
-typedef struct
-{
-  int code;
-  char *out;
-  char *err;
-} Run;
-
-static void
-clear_run (Run *self)
-{
-  g_free (self->out);
-  g_free (self->err);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, clear_run)
-
-/* In `arguments`, @ stands for `path`. */
-static Run
-run (const char *arguments, const char *path)
-{
-  g_autoptr (GString) line = g_string_new (arguments);
-  g_autofree char *program = g_shell_quote (g_getenv ("TRACELOOM_CLI"));
-  g_autofree char *quoted = g_shell_quote (path);
-  g_autoptr (GError) error = NULL;
-  Run result;
-
-  g_string_replace (line, "@", quoted, 0);
-  g_string_prepend (g_string_prepend_c (line, ' '), program);
-  g_assert_true (
-      g_spawn_command_line_sync (line->str, &result.out, &result.err, &result.code, &error));
-  g_assert_true (WIFEXITED (result.code));
-  g_assert_true (g_utf8_validate (result.out, -1, NULL) && g_utf8_validate (result.err, -1, NULL));
-  result.code = WEXITSTATUS (result.code);
-  return result;
-}
-
-static void
-assert_prints (const char *arguments, const char *path, const char *expected)
-{
-  g_auto (Run) result = run (arguments, path);
-
-  g_assert_cmpstr (result.err, ==, "");
-  g_assert_cmpint (result.code, ==, 0);
-  if (strstr (result.out, expected) == NULL)
-    g_assert_cmpstr (result.out, ==, expected);
-}
-
-static void
-assert_fails (const char *arguments, const char *path, int code, const char *expected)
-{
-  g_auto (Run) result = run (arguments, path);
-
-  g_assert_cmpint (result.code, ==, code);
-  g_assert_cmpstr (result.out, ==, "");
-  if (strstr (result.err, expected) == NULL)
-    g_assert_cmpstr (result.err, ==, expected);
-}
 
 /* Each rank is in main() from 0 to 100 µs, and in function 9 from 20 to 50. */
 static const char *
@@ -90,22 +32,24 @@ test_summary (void)
 {
   const char *trace = write_trace ("f");
 
-  assert_prints ("summary --json --no-index @", trace,
-                 "{\"format\": \"tau\",\n \"complete\": true,\n \"warnings\": [],\n "
-                 "\"duration_ns\": 100000,\n \"locations\": 2,\n"
-                 " \"spans\": {\"count\": 4, \"by_name\": {\n"
-                 "  \"main\": {\"count\": 2, \"total_ns\": 200000, \"self_ns\": 140000},\n"
-                 "  \"f\": {\"count\": 2, \"total_ns\": 60000, \"self_ns\": 60000}}},\n"
-                 " \"messages\": {\"count\": 1, \"bytes\": 16, \"backward\": 0},\n"
-                 " \"counters\": {\n  \"level\": {\"count\": 2, \"min\": 0, \"max\": 1}},\n"
-                 " \"samples\": {\"count\": 0},\n"
-                 " \"allocations\": {\"count\": 0, \"freed\": 0, \"promoted\": 0, \"bytes\": 0, "
-                 "\"peak_bytes\": 0},\n"
-                 " \"metrics\": {}}\n");
-  assert_prints ("summary --json @", tl_test_source ("tests/data/tiny.ctf"),
-                 "\"allocated bytes\": {\"total\": 2480, \"self_by_function\": {\n   \"Tiny.big\": "
-                 "2408,\n   \"Tiny.pair\": 72}}");
-  assert_prints ("summary @", trace, "140 µs      200 µs           2  main\n");
+  tl_test_cli_assert_prints (
+      "summary --json --no-index @", trace,
+      "{\"format\": \"tau\",\n \"complete\": true,\n \"warnings\": [],\n "
+      "\"duration_ns\": 100000,\n \"locations\": 2,\n"
+      " \"spans\": {\"count\": 4, \"by_name\": {\n"
+      "  \"main\": {\"count\": 2, \"total_ns\": 200000, \"self_ns\": 140000},\n"
+      "  \"f\": {\"count\": 2, \"total_ns\": 60000, \"self_ns\": 60000}}},\n"
+      " \"messages\": {\"count\": 1, \"bytes\": 16, \"backward\": 0},\n"
+      " \"counters\": {\n  \"level\": {\"count\": 2, \"min\": 0, \"max\": 1}},\n"
+      " \"samples\": {\"count\": 0},\n"
+      " \"allocations\": {\"count\": 0, \"freed\": 0, \"promoted\": 0, \"bytes\": 0, "
+      "\"peak_bytes\": 0},\n"
+      " \"metrics\": {}}\n");
+  tl_test_cli_assert_prints (
+      "summary --json @", tl_test_source ("tests/data/tiny.ctf"),
+      "\"allocated bytes\": {\"total\": 2480, \"self_by_function\": {\n   \"Tiny.big\": "
+      "2408,\n   \"Tiny.pair\": 72}}");
+  tl_test_cli_assert_prints ("summary @", trace, "140 µs      200 µs           2  main\n");
 }
 
 static void
@@ -113,16 +57,17 @@ test_filters (void)
 {
   const char *trace = write_trace ("f");
 
-  assert_prints ("summary --json --start 40us --end 0.06ms --tracks 'rank 1' @", trace,
-                 "\"main\": {\"count\": 1, \"total_ns\": 20000, \"self_ns\": 10000}");
-  assert_prints ("summary --json --end 60us @", trace, "\"messages\": {\"count\": 0,");
-  assert_prints ("summary --json --start 60us @", trace, "\"messages\": {\"count\": 1,");
-  assert_prints ("summary --json --tracks '*/Thread 0' @", trace, "\"locations\": 2,");
-  assert_prints ("summary --json --start 9s @", trace, "\"spans\": {\"count\": 0,");
-  assert_prints ("summary --json --start 603us --end 611us @",
-                 tl_test_source ("tests/data/tiny.ctf"),
-                 "\"allocations\": {\"count\": 2, \"freed\": 1, \"promoted\": 1, \"bytes\": 48, "
-                 "\"peak_bytes\": 48}");
+  tl_test_cli_assert_prints ("summary --json --start 40us --end 0.06ms --tracks 'rank 1' @", trace,
+                             "\"main\": {\"count\": 1, \"total_ns\": 20000, \"self_ns\": 10000}");
+  tl_test_cli_assert_prints ("summary --json --end 60us @", trace, "\"messages\": {\"count\": 0,");
+  tl_test_cli_assert_prints ("summary --json --start 60us @", trace,
+                             "\"messages\": {\"count\": 1,");
+  tl_test_cli_assert_prints ("summary --json --tracks '*/Thread 0' @", trace, "\"locations\": 2,");
+  tl_test_cli_assert_prints ("summary --json --start 9s @", trace, "\"spans\": {\"count\": 0,");
+  tl_test_cli_assert_prints (
+      "summary --json --start 603us --end 611us @", tl_test_source ("tests/data/tiny.ctf"),
+      "\"allocations\": {\"count\": 2, \"freed\": 1, \"promoted\": 1, \"bytes\": 48, "
+      "\"peak_bytes\": 48}");
 }
 
 static void
@@ -130,34 +75,38 @@ test_tree (void)
 {
   const char *trace = write_trace ("f [{/src/a.c} {7,0}]");
 
-  assert_prints ("tree --csv --metric time @", trace,
-                 "depth,function,file,line,\"time (inclusive)\",\"time "
-                 "(exclusive)\"\n1,\"main\",\"\",0,200000,140000\n2,\"f [{/src/a.c} "
-                 "{7,0}]\",\"/src/a.c\",7,60000,60000\n");
-  assert_prints ("tree --view bottom-up --csv @", trace,
-                 "\n2,\"main\",\"\",0,60000,60000,2,2,0,0\n");
-  assert_prints ("tree --json --depth 1 --metric 'bytes sent' @", trace,
-                 "{\"view\": \"top-down\",\n \"metrics\": [\n  {\"name\": \"bytes sent\", "
-                 "\"unit\": \"bytes\", \"total\": 16}],\n \"rows\": [\n"
-                 "  {\"depth\": 1, \"function\": \"main\", \"file\": \"\", \"line\": 0, "
-                 "\"inlined\": false, \"truncated\": true, \"kind\": \"function\", \"call_line\": "
-                 "0, \"mark\": \"\", "
-                 "\"inclusive\": {\"bytes sent\": 16}, \"exclusive\": {\"bytes sent\": 16}}]}\n");
-  assert_prints ("tree @", trace, "60.0 µs  30.0%    60.0 µs  30.0%    f  /src/a.c:7\n");
+  tl_test_cli_assert_prints ("tree --csv --metric time @", trace,
+                             "depth,function,file,line,\"time (inclusive)\",\"time "
+                             "(exclusive)\"\n1,\"main\",\"\",0,200000,140000\n2,\"f [{/src/a.c} "
+                             "{7,0}]\",\"/src/a.c\",7,60000,60000\n");
+  tl_test_cli_assert_prints ("tree --view bottom-up --csv @", trace,
+                             "\n2,\"main\",\"\",0,60000,60000,2,2,0,0\n");
+  tl_test_cli_assert_prints (
+      "tree --json --depth 1 --metric 'bytes sent' @", trace,
+      "{\"view\": \"top-down\",\n \"metrics\": [\n  {\"name\": \"bytes sent\", "
+      "\"unit\": \"bytes\", \"total\": 16}],\n \"rows\": [\n"
+      "  {\"depth\": 1, \"function\": \"main\", \"file\": \"\", \"line\": 0, "
+      "\"inlined\": false, \"truncated\": true, \"kind\": \"function\", \"call_line\": "
+      "0, \"mark\": \"\", "
+      "\"inclusive\": {\"bytes sent\": 16}, \"exclusive\": {\"bytes sent\": 16}}]}\n");
+  tl_test_cli_assert_prints ("tree @", trace,
+                             "60.0 µs  30.0%    60.0 µs  30.0%    f  /src/a.c:7\n");
 }
 
 static void
 test_dump (void)
 {
-  assert_prints ("dump @", write_trace ("f"),
-                 "1700000000000060 node=0 thread=0 id=60007 par=16777232 send to=1 bytes=16 tag=0 "
-                 "communicator=0\n");
-  assert_prints ("dump @", tl_test_source ("tests/data/tiny.ctf"),
-                 "0000000611 alloc id=3 words=300 samples=301 source=major shared=1: "
-                 "Tiny@tiny.ml:7:10-17 Tiny.big@tiny.ml:3:27-41\n0000000643 collect id=0\n");
-  assert_prints ("dump @", tl_test_source ("tests/data/tau-profile-callpath"),
-                 "function calls=1 callees=1 exclusive=379 inclusive=1415154 "
-                 "groups=\"TAU_UTILITY\" \".TAU application\"\n");
+  tl_test_cli_assert_prints (
+      "dump @", write_trace ("f"),
+      "1700000000000060 node=0 thread=0 id=60007 par=16777232 send to=1 bytes=16 tag=0 "
+      "communicator=0\n");
+  tl_test_cli_assert_prints (
+      "dump @", tl_test_source ("tests/data/tiny.ctf"),
+      "0000000611 alloc id=3 words=300 samples=301 source=major shared=1: "
+      "Tiny@tiny.ml:7:10-17 Tiny.big@tiny.ml:3:27-41\n0000000643 collect id=0\n");
+  tl_test_cli_assert_prints ("dump @", tl_test_source ("tests/data/tau-profile-callpath"),
+                             "function calls=1 callees=1 exclusive=379 inclusive=1415154 "
+                             "groups=\"TAU_UTILITY\" \".TAU application\"\n");
 }
 
 static void
@@ -175,7 +124,7 @@ test_render (void)
                                                     kinds[i][0], tl_test_path (kinds[i][1]));
       g_autoptr (GBytes) bytes = NULL;
 
-      assert_prints (arguments, trace, "");
+      tl_test_cli_assert_prints (arguments, trace, "");
       bytes = tl_test_read (tl_test_path (kinds[i][1]));
       g_assert_cmpmem (g_bytes_get_data (bytes, NULL), 5, kinds[i][2], 5);
     }
@@ -191,18 +140,19 @@ test_names_stay_text (void)
 {
   const char *trace = write_trace ("=cmd(\"<b>%n\x1B[2J\xC2\x9B\xFF\\");
 
-  assert_prints ("summary --json @", trace,
-                 "\"=cmd(\\\"<b>%n\\u001b[2J\\u009b\xEF\xBF\xBD\\\\\": {");
-  assert_prints ("tree --csv @", trace, "2,\"'=cmd(\"\"<b>%n\\x1b[2J\\xc2\\x9b\xEF\xBF\xBD\\\",");
-  assert_prints ("summary @", trace, "=cmd(\"<b>%n\\x1b[2J");
-  assert_prints ("dump @", trace, "<b>%n\\x1b[2J\\xc2\\x9b\\xff");
+  tl_test_cli_assert_prints ("summary --json @", trace,
+                             "\"=cmd(\\\"<b>%n\\u001b[2J\\u009b\xEF\xBF\xBD\\\\\": {");
+  tl_test_cli_assert_prints ("tree --csv @", trace,
+                             "2,\"'=cmd(\"\"<b>%n\\x1b[2J\\xc2\\x9b\xEF\xBF\xBD\\\",");
+  tl_test_cli_assert_prints ("summary @", trace, "=cmd(\"<b>%n\\x1b[2J");
+  tl_test_cli_assert_prints ("dump @", trace, "<b>%n\\x1b[2J\\xc2\\x9b\\xff");
 }
 
 static void
 test_incomplete (void)
 {
   TlTestTau tau = tl_test_tau_begin (0, 0, FALSE, FALSE);
-  g_auto (Run) result = run ("summary --json @", tl_test_tau_write (&tau, ""));
+  g_auto (TlTestRun) result = tl_test_cli_run ("summary --json @", tl_test_tau_write (&tau, ""));
 
   g_assert_cmpint (result.code, ==, 0);
   g_assert_nonnull (
@@ -230,17 +180,17 @@ test_failures (void)
   g_autoptr (GBytes) tiny = tl_test_read (tl_test_source ("tests/data/tiny.ctf"));
 
   for (guint i = 0; i < G_N_ELEMENTS (wrong); i++)
-    assert_fails (wrong[i], trace, 2, "traceloom-cli");
+    tl_test_cli_assert_fails (wrong[i], trace, 2, "traceloom-cli");
 
-  assert_fails ("summary @", tl_test_path ("missing"), 1, "missing: No such file");
-  assert_fails ("summary --tracks gpu @", trace, 1, "No track matches");
-  assert_fails ("tree --metric joules @", trace, 1,
-                "this trace has \"time\", \"calls\", \"bytes sent\"");
-  assert_fails ("render --view heatmap -o @/a.png @", trace, 1, "no heap events");
-  assert_fails ("render -o @/no/a.png @", trace, 1, "no/a.png: ");
+  tl_test_cli_assert_fails ("summary @", tl_test_path ("missing"), 1, "missing: No such file");
+  tl_test_cli_assert_fails ("summary --tracks gpu @", trace, 1, "No track matches");
+  tl_test_cli_assert_fails ("tree --metric joules @", trace, 1,
+                            "this trace has \"time\", \"calls\", \"bytes sent\"");
+  tl_test_cli_assert_fails ("render --view heatmap -o @/a.png @", trace, 1, "no heap events");
+  tl_test_cli_assert_fails ("render -o @/no/a.png @", trace, 1, "no/a.png: ");
 
   tl_test_write ("tiny.ctf", g_bytes_get_data (tiny, NULL), g_bytes_get_size (tiny));
-  assert_fails ("summary @", trace, 1, "tiny.ctf (OCaml memtrace)\n");
+  tl_test_cli_assert_fails ("summary @", trace, 1, "tiny.ctf (OCaml memtrace)\n");
 }
 
 int
