@@ -82,13 +82,11 @@ tl_command_read (TlCommand *self, const char *folder)
 TlExit
 tl_command_index (TlCommand *self)
 {
-  g_autofree char *folder = NULL;
   const GOptionEntry entries[] = {
     { "nodes", 0, 0, G_OPTION_ARG_FILENAME, &self->nodes,
       "Index what a command with this --nodes would read", "LIST" },
     { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->symbol_folders,
       "Likewise for --symbols; may be repeated", "DIR" },
-    { "index-dir", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Keep the index here", "DIR" },
     { 0 },
   };
   TlExit code = tl_command_parse (self, entries, FALSE);
@@ -97,5 +95,5 @@ tl_command_index (TlCommand *self)
     return tl_fail (TL_EXIT_USAGE, "With --no-index there is nothing to do");
   if (code == TL_EXIT_DONE)
     code = tl_command_locate (self);
-  return code == TL_EXIT_DONE ? run_job (self, TL_INDEX_ALWAYS, folder) : code;
+  return code == TL_EXIT_DONE ? run_job (self, TL_INDEX_ALWAYS, self->index_folder) : code;
 }

@@ -76,11 +76,13 @@ put_step (Writer *self, guint64 step, guint n_ranks)
   for (guint n_spans = 0; n_spans < SPANS_PER_STEP || depth > 0;)
     {
       pass_time (self, 40);
-      if (n_spans < SPANS_PER_STEP && depth < DEEPEST && (depth == 0 || g_rand_boolean (self->random)))
+      if (n_spans < SPANS_PER_STEP && depth < DEEPEST
+          && (depth == 0 || g_rand_boolean (self->random)))
         {
           gint32 caller = depth > 0 ? stack[depth - 1] : 0;
 
-          stack[depth] = FIRST_KERNEL + (3 * caller + g_rand_int_range (self->random, 0, 3)) % N_KERNELS;
+          stack[depth] =
+              FIRST_KERNEL + (3 * caller + g_rand_int_range (self->random, 0, 3)) % N_KERNELS;
           put (self, stack[depth++], 1);
           n_spans++;
         }

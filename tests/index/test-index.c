@@ -50,7 +50,8 @@ assert_work (const Opened *self, guint n_spans, guint length_us)
 {
   g_autoptr (TlSummary) summary = tl_test_summarize (self->trace, NULL);
 
-  tl_test_assert_span (summary, "work", n_spans, 1e3 * n_spans * length_us, 1e3 * n_spans * length_us);
+  tl_test_assert_span (summary, "work", n_spans, 1e3 * n_spans * length_us,
+                       1e3 * n_spans * length_us);
 }
 
 static const char *
@@ -77,7 +78,8 @@ static char *
 run (const char *command, gboolean has_file, const char *option, const char *path)
 {
   const char *out = tl_test_path ("out/result.png");
-  g_autofree char *arguments = has_file ? g_strdup_printf ("%s %s -o '%s' @", command, option, out) : g_strdup_printf ("%s %s @", command, option);
+  g_autofree char *arguments = has_file ? g_strdup_printf ("%s %s -o '%s' @", command, option, out)
+                                        : g_strdup_printf ("%s %s @", command, option);
   g_auto (TlTestRun) result = { 0 };
   g_autofree char *sum = NULL;
 
@@ -96,7 +98,9 @@ run (const char *command, gboolean has_file, const char *option, const char *pat
 static void
 test_same (gconstpointer name)
 {
-  static const char *const commands[] = { "summary --json", "tree --csv --depth 40", "render", "render --view heatmap --chart stacked", "export --to chrome-json" };
+  static const char *const commands[] = { "summary --json", "tree --csv --depth 40", "render",
+                                          "render --view heatmap --chart stacked",
+                                          "export --to chrome-json" };
   const char *path = tl_test_source (name), *folder = tl_test_path ("index/");
   g_autofree char *index = build_index (path, folder);
   g_autofree char *option = g_strdup_printf ("--index-dir '%s'", folder);
@@ -134,7 +138,8 @@ test_stale (void)
 
   g_assert_cmpint (g_stat (path, &before), ==, 0);
   write_work (3000, 4);
-  g_assert_cmpint (utimensat (AT_FDCWD, path, (struct timespec[]){ before.st_atim, before.st_mtim }, 0), ==, 0);
+  g_assert_cmpint (
+      utimensat (AT_FDCWD, path, (struct timespec[]){ before.st_atim, before.st_mtim }, 0), ==, 0);
 
   changed = open_trace (path, TL_INDEX_IF_LARGE, NULL);
   g_assert_nonnull (strstr (tl_index_job_get_rejection (changed.job)->message, "out of date"));
@@ -171,11 +176,15 @@ test_damaged (void)
     {
       g_autofree char *bytes = g_memdup2 (g_bytes_get_data (sound, NULL), size_bytes);
       gboolean is_cut = i >= sizeof (TlIndexHeader) && i % 2 == 0;
-      gsize offset = i < sizeof (TlIndexHeader) ? i : (gsize) g_rand_int_range (random, 0, (gint32) size_bytes);
+      gsize offset = i < sizeof (TlIndexHeader)
+                         ? i
+                         : (gsize) g_rand_int_range (random, 0, (gint32) size_bytes);
       g_auto (Opened) opened = { 0 };
 
       bytes[offset] ^= 1;
-      g_assert_true (g_file_set_contents_full (index, bytes, (gssize) (is_cut ? offset : size_bytes), G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+      g_assert_true (g_file_set_contents_full (index, bytes,
+                                               (gssize) (is_cut ? offset : size_bytes),
+                                               G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
       opened = open_trace (path, TL_INDEX_IF_LARGE, NULL);
       g_assert_false (tl_index_job_has_reopened (opened.job));
       assert_work (&opened, 3000, 3);
@@ -255,7 +264,8 @@ test_full (void)
       opened = open_trace (path, TL_INDEX_ALWAYS, NULL);
       setrlimit (RLIMIT_FSIZE, &before);
 
-      g_assert_nonnull (strstr (tl_index_job_get_failure (opened.job)->message, g_strerror (EFBIG)));
+      g_assert_nonnull (
+          strstr (tl_index_job_get_failure (opened.job)->message, g_strerror (EFBIG)));
       assert_work (&opened, 200000, 3);
       g_assert_cmpuint (tl_index_cache_trim (cache, G_MAXUINT64).size_bytes, ==, 0);
     }
@@ -274,7 +284,8 @@ test_unwritable (void)
 static void
 test_eviction (void)
 {
-  static const char *const names[] = { "data/samples/halo", "data/samples/heat", "data/samples/ring.rlog" };
+  static const char *const names[] = { "data/samples/halo", "data/samples/heat",
+                                       "data/samples/ring.rlog" };
   g_autofree char *cache = tl_index_cache_dup_folder ();
   g_autofree char *draft = NULL, *stranger = g_build_filename (cache, "notes.txt", NULL);
   g_autoptr (GPtrArray) indexes = g_ptr_array_new_with_free_func (g_free);
@@ -318,11 +329,20 @@ test_cancelled (void)
 int
 main (int argc, char **argv)
 {
-  static const char *const traces[] = {
-    "data/samples/halo", "data/samples/heat", "data/samples/leak.ctf", "data/samples/ring.rlog",
-    "tests/data/hpctoolkit-database", "tests/data/hpctoolkit-raw", "tests/data/legion-circuit-2node-24.06",
-    "tests/data/legion-ghost-26.03", "tests/data/legion-crashed-24.06", "tests/data/otf2-malloc", "tests/data/phases.json", "tests/data/ring.pv",
-    "tests/data/tau-profile-callpath", "tests/data/tau-counter-and-flush" };
+  static const char *const traces[] = { "data/samples/halo",
+                                        "data/samples/heat",
+                                        "data/samples/leak.ctf",
+                                        "data/samples/ring.rlog",
+                                        "tests/data/hpctoolkit-database",
+                                        "tests/data/hpctoolkit-raw",
+                                        "tests/data/legion-circuit-2node-24.06",
+                                        "tests/data/legion-ghost-26.03",
+                                        "tests/data/legion-crashed-24.06",
+                                        "tests/data/otf2-malloc",
+                                        "tests/data/phases.json",
+                                        "tests/data/ring.pv",
+                                        "tests/data/tau-profile-callpath",
+                                        "tests/data/tau-counter-and-flush" };
 
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   for (guint i = 0; i < G_N_ELEMENTS (traces); i++)

@@ -120,7 +120,7 @@ note_column (gconstpointer pane, gconstpointer other, gpointer column)
 static void
 on_sorted (TlStatisticsPane *self, GtkSorterChange change, GtkSorter *sorter)
 {
-  GtkOrdering order = gtk_sorter_compare (sorter, self, self->view);
+  GtkOrdering order = gtk_sorter_compare (sorter, self, sorter);
 
   self->is_descending = (order == GTK_ORDERING_SMALLER) != (self->sorted_by == NAME);
   if (order != GTK_ORDERING_EQUAL && tl_pane_get_document (self) != NULL)
@@ -186,18 +186,6 @@ add_column (TlStatisticsPane *self, const Column *column, gboolean sorts)
     gtk_column_view_sort_by_column (self->view, added, GTK_SORT_ASCENDING);
 }
 
-/* GTK has no call to align a title, so this reaches into the header. */
-static void
-align_titles (TlStatisticsPane *self)
-{
-  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
-
-  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL;
-       title = gtk_widget_get_next_sibling (title))
-    if (gtk_widget_get_prev_sibling (title) != NULL && gtk_widget_get_first_child (title) != NULL)
-      gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
-}
-
 static void
 show_columns (TlStatisticsPane *self, TlStatisticsTable table)
 {
@@ -217,7 +205,7 @@ show_columns (TlStatisticsPane *self, TlStatisticsTable table)
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     if ((columns[i].tables >> table) & 1)
       add_column (self, &columns[i], columns[i].stat == sorted_by);
-  align_titles (self);
+  tl_column_view_align_titles (self->view);
 }
 
 static void
@@ -266,7 +254,7 @@ static gboolean
 tl_statistics_pane_grab_focus (GtkWidget *widget)
 {
   return gtk_widget_child_focus (TL_STATISTICS_PANE (widget)->table, GTK_DIR_TAB_FORWARD)
-         || gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+         || gtk_widget_child_focus (gtk_widget_get_first_child (widget), GTK_DIR_TAB_FORWARD);
 }
 
 static void
