@@ -34,9 +34,9 @@ find_quote (const char *text, const char *end)
 static const char *
 find_closing_bracket (const char *next, const char *end)
 {
-  for (gsize depth = 0; next != NULL && next < end; next += next != NULL)
-    if (*next == '"')
-      next = find_quote (next + 1, end);
+  for (gsize depth = 0; next < end; next++)
+    if (*next == '"' && (next = find_quote (next + 1, end)) == NULL)
+      break;
     else if (*next == '{' || *next == '[')
       depth++;
     else if ((*next == '}' || *next == ']') && --depth == 0)
