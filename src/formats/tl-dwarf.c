@@ -8,6 +8,8 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <gelf.h>
+#include <string.h>
 
 #define DEEPEST_SCOPE 64
 
@@ -128,6 +130,32 @@ descend (Dwarf_Die *scope, guint64 address)
   return FALSE;
 }
 
+/* libdw follows a string to its NUL, even past the end of its section. So a section that does not
+ * end in one is given to it as a copy that does. */
+static void
+end_strings (Elf *elf, GStringChunk *strings)
+{
+  static const char *const endings[] = { "debug_str", "debug_line_str", "debug_info",
+                                         "debug_types" };
+  size_t names;
+
+  for (Elf_Scn *section = NULL;
+       elf_getshdrstrndx (elf, &names) == 0 && (section = elf_nextscn (elf, section)) != NULL;)
+    {
+      GElf_Shdr header;
+      const char *name =
+          gelf_getshdr (section, &header) != NULL ? elf_strptr (elf, names, header.sh_name) : NULL;
+      Elf_Data *data = NULL;
+
+      for (guint i = 0; name != NULL && i < G_N_ELEMENTS (endings); i++)
+        if (strstr (name, endings[i]) != NULL)
+          data = elf_rawdata (section, NULL);
+      if (data != NULL && data->d_buf != NULL && data->d_size > 0
+          && ((const guint8 *) data->d_buf)[data->d_size - 1] != 0)
+        data->d_buf = g_string_chunk_insert_len (strings, data->d_buf, (gssize) data->d_size);
+    }
+}
+
 TlDwarf *
 tl_dwarf_new (Elf *elf, GStringChunk *strings)
 {
@@ -138,6 +166,8 @@ tl_dwarf_new (Elf *elf, GStringChunk *strings)
   *self = (TlDwarf){ .dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL),
                      .strings = strings,
                      .units.entries = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die)) };
+  if (self->dwarf != NULL)
+    end_strings (elf, strings);
   while (self->dwarf != NULL
          && dwarf_get_units (self->dwarf, unit, &unit, NULL, NULL, &entry, NULL) == 0)
     add_entry (&self->units, &entry);
