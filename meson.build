@@ -67,6 +67,7 @@ endforeach
 
 subdir('src/model')
 subdir('src/formats')
+subdir('src/index')
 subdir('src/analysis')
 subdir('src/export')
 subdir('src/render')

@@ -18,6 +18,7 @@ pc:zlib         zlib1g-dev         zlib-devel       zlib
 c++             g++                gcc-c++          gcc
 pc:expat        libexpat1-dev      expat-devel      expat
 pc:yaml-0.1     libyaml-dev        libyaml-devel    libyaml
+pc:libarchive   libarchive-dev     libarchive-devel libarchive
 pc:libdw        libdw-dev          elfutils-devel   libelf
 pc:otf2         libotf2-trace-dev  otf2-devel       otf2
 pc:gtksourceview-5 libgtksourceview-5-dev gtksourceview5-devel gtksourceview5

@@ -8,6 +8,7 @@ test_env = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support' / 'leaks.supp',
   'TRACELOOM_CLI': cli_exe.full_path(),
   'TRACELOOM_NAMED_CODE': named_code.full_path(),
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 })
 
 support_sources = files(
@@ -36,11 +37,11 @@ ui_tests = files(
 benchmarks = files('bench/bench-views.c')
 
 # Each adds to the lists above.
-foreach area : ['exchange', 'memory', 'readers', 'timeline', 'tree']
+foreach area : ['exchange', 'findings', 'index', 'memory', 'readers', 'timeline', 'tree']
   subdir(area)
 endforeach
 
-support_deps = [export_dep, formats_dep, render_dep]
+support_deps = [export_dep, formats_dep, index_dep, render_dep]
 support_lib = static_library('tl-test', support_sources, c_args: core_args,
                              include_directories: 'support', dependencies: support_deps)
 support_dep = declare_dependency(link_with: support_lib, include_directories: 'support',
@@ -62,6 +63,8 @@ foreach source : benchmarks
 endforeach
 
 test('translatable', find_program('scripts/test-translatable'), suite: 'project', env: test_env)
+
+subdir('fuzz')
 
 if build_gui
   subdir('ui')

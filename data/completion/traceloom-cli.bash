@@ -18,7 +18,7 @@ _traceloom_cli() {
     words='chrome-json otf2 vtf3 folded'
   elif [[ $word == -* && $command == tau2vtf ]]; then
     words='-a -fa -nomessage -v'
-  elif [ "$option" = --symbols ]; then
+  elif [ "$option" = --symbols ] || [ "$option" = --index-dir ]; then
     compopt +o default -o dirnames
     return
   elif [[ $word == -* ]]; then

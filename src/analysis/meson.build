@@ -11,10 +11,12 @@ analysis_sources = files(
   'tl-summary.c',
   'tl-units.c',
 )
+subdir('compare')
+subdir('findings')
 subdir('memory')
 subdir('timeline')
 subdir('tree')
-analysis_includes = include_directories('.', 'memory', 'timeline', 'tree')
+analysis_includes = include_directories('.', 'compare', 'findings', 'memory', 'timeline', 'tree')
 
 analysis_lib = static_library('tl-analysis',
   analysis_sources,

@@ -1,4 +1,4 @@
-app_deps = [export_dep, formats_dep, render_dep, gtk_dep, adwaita_dep, sourceview_dep]
+app_deps = [export_dep, formats_dep, index_dep, render_dep, gtk_dep, adwaita_dep, sourceview_dep]
 data_dir = get_option('prefix') / get_option('datadir')
 locale_dir = get_option('prefix') / get_option('localedir')
 
@@ -9,6 +9,8 @@ app_sources = files(
   'tl-document-actions.c',
   'tl-document.c',
   'tl-drop-area.c',
+  'tl-file-actions.c',
+  'tl-follower.c',
   'tl-info-window.c',
   'tl-install.c',
   'tl-load-options.c',
@@ -29,11 +31,16 @@ app_sources = files(
   'tl-welcome.c',
   'tl-window.c',
 )
+subdir('compare')
 subdir('export')
+subdir('findings')
+subdir('index')
 subdir('memory')
+subdir('saved')
 subdir('timeline')
 subdir('tree')
-app_includes = include_directories('.', 'export', 'memory', 'timeline', 'tree')
+app_includes = include_directories('.', 'compare', 'export', 'findings', 'index', 'memory', 'saved',
+                                   'timeline', 'tree')
 
 # A library, so that the UI tests link the very code that is installed.
 app_lib = static_library('tl-app',

@@ -144,6 +144,16 @@ tl_array_model_new (void)
   return g_object_new (TL_TYPE_ARRAY_MODEL, NULL);
 }
 
+TlArrayModel *
+tl_array_model_new_whole (GArray *array)
+{
+  TlArrayModel *self = tl_array_model_new ();
+
+  self->array = g_array_ref (array);
+  self->n_items = array->len;
+  return self;
+}
+
 static gboolean
 grow (gpointer user_data)
 {
@@ -228,4 +238,16 @@ tl_array_factory_bind (GtkListItemFactory *factory, TlBindFunc bind, gpointer da
   g_object_set_data_full (G_OBJECT (factory), "tl-binding", binding, g_free);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind), binding);
   g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
+}
+
+/* GTK has no call to align a title, so this reaches into the header. */
+void
+tl_column_view_align_titles (GtkColumnView *view)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (view));
+
+  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL;
+       title = gtk_widget_get_next_sibling (title))
+    if (gtk_widget_get_prev_sibling (title) != NULL && gtk_widget_get_first_child (title) != NULL)
+      gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
 }

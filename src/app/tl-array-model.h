@@ -10,6 +10,9 @@ G_DECLARE_FINAL_TYPE (TlArrayModel, tl_array_model, TL, ARRAY_MODEL, GObject)
 
 TlArrayModel *tl_array_model_new (void);
 
+/* One that has all of an array from the start. */
+TlArrayModel *tl_array_model_new_whole (GArray *array);
+
 /* Keeps a reference to `array`, which may be NULL and must not change any more. */
 void tl_array_model_set_array (TlArrayModel *self, GArray *array);
 
@@ -19,3 +22,6 @@ gconstpointer tl_array_item_get (gconstpointer item);
 /* Has a signal factory fill a cell's widget, and again whenever its element is replaced. */
 typedef void (*TlBindFunc) (GtkWidget *widget, gconstpointer element, gpointer data);
 void tl_array_factory_bind (GtkListItemFactory *factory, TlBindFunc bind, gpointer data);
+
+/* Puts the titles of all columns but the first on the right, above their numbers. */
+void tl_column_view_align_titles (GtkColumnView *view);

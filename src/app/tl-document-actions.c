@@ -1,10 +1,10 @@
 #include "tl-document-actions.h"
 
 #include "tl-keys.h"
-#include "tl-trace-view.h"
 
 #include <math.h>
 
+#define DOCUMENT_KEY "tl-document"
 #define ZOOM_STEP 1.4
 #define PAN_STEP 0.1
 #define MARGIN_AROUND_SELECTION 20
@@ -12,7 +12,7 @@
 static TlDocument *
 get_document (GtkWidget *widget)
 {
-  return tl_trace_view_get_document (TL_TRACE_VIEW (widget));
+  return g_object_get_data (G_OBJECT (widget), DOCUMENT_KEY);
 }
 
 static void
@@ -150,10 +150,11 @@ tl_document_actions_install (GtkWidgetClass *view_class)
 }
 
 void
-tl_document_actions_start (GtkWidget *view)
+tl_document_actions_start (GtkWidget *view, TlDocument *document)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
 
+  g_object_set_data_full (G_OBJECT (view), DOCUMENT_KEY, g_object_ref (document), g_object_unref);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), view);
   gtk_widget_add_controller (view, keys);
   tl_watch (get_document (view), "moved", on_moved, view);

@@ -37,6 +37,8 @@ struct _TlDocument
   Move last_move;
   TlArrangement *arrangement;
   TlColoring *coloring;
+  TlFindings *findings; /* while their path is drawn */
+  gint64 least_length_ns;
   double pointer;
   guint32 depth;
   guint n_holds;
@@ -55,7 +57,7 @@ static gint64
 get_longest (TlDocument *self)
 {
   return MAX (tl_trace_get_end_ns (self->trace) - tl_trace_get_begin_ns (self->trace),
-              SHORTEST_VISIBLE_NS);
+              MAX (self->least_length_ns, SHORTEST_VISIBLE_NS));
 }
 
 static gint64
@@ -102,6 +104,7 @@ tl_document_finalize (GObject *object)
   g_array_unref (self->history);
   tl_arrangement_free (self->arrangement);
   tl_coloring_free (self->coloring);
+  g_clear_pointer (&self->findings, tl_findings_unref);
   g_object_unref (self->trace);
   g_object_unref (self->selection);
   g_clear_pointer (&self->path, g_free);
@@ -185,6 +188,13 @@ tl_document_get_visible (TlDocument *self, gint64 *begin_ns, gint64 *end_ns)
 {
   *begin_ns = self->begin_ns;
   *end_ns = self->end_ns;
+}
+
+void
+tl_document_extend (TlDocument *self, gint64 length_ns)
+{
+  self->least_length_ns = MIN (length_ns, TL_TIME_MAX - tl_trace_get_begin_ns (self->trace));
+  move (self, MOVE_JUMP, TL_TIME_MIN, get_longest (self));
 }
 
 void
@@ -324,6 +334,20 @@ void
 tl_document_colors_changed (TlDocument *self)
 {
   g_signal_emit (self, colors_signal, 0);
+}
+
+const TlCriticalPath *
+tl_document_get_drawn_path (TlDocument *self)
+{
+  return self->findings != NULL ? self->findings->path : NULL;
+}
+
+void
+tl_document_set_drawn_path (TlDocument *self, TlFindings *findings)
+{
+  g_clear_pointer (&self->findings, tl_findings_unref);
+  self->findings = findings != NULL ? tl_findings_ref (findings) : NULL;
+  tl_document_colors_changed (self);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include "tl-arrangement.h"
 #include "tl-coloring.h"
+#include "tl-findings.h"
 #include "tl-selection.h"
 
 /* What the views of one open trace share: the trace, the selection and the visible stretch of time.
@@ -21,6 +22,9 @@ TlSelection *tl_document_get_selection (TlDocument *self);
 const TlFilter *tl_document_get_filter (TlDocument *self);
 
 void tl_document_get_visible (TlDocument *self, gint64 *begin_ns, gint64 *end_ns);
+
+/* Lets that much time be shown even if the trace is shorter, and shows all of it. */
+void tl_document_extend (TlDocument *self, gint64 length_ns);
 
 /* These three keep the stretch inside the trace. */
 void tl_document_set_visible (TlDocument *self, gint64 begin_ns, gint64 end_ns);
@@ -61,6 +65,10 @@ TlArrangement *tl_document_get_arrangement (TlDocument *self);
 void tl_document_rows_changed (TlDocument *self);
 TlColoring *tl_document_get_coloring (TlDocument *self);
 void tl_document_colors_changed (TlDocument *self);
+
+/* The critical path that the timeline draws, or NULL. Setting it emits "colors-changed". */
+const TlCriticalPath *tl_document_get_drawn_path (TlDocument *self);
+void tl_document_set_drawn_path (TlDocument *self, TlFindings *findings);
 
 /* Counts the queries that are under way. Emits "busy-changed" for the first and the last. */
 void tl_document_hold (TlDocument *self);

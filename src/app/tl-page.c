@@ -1,18 +1,18 @@
 #include "tl-page.h"
 
 #include "tl-alignment.h"
+#include "tl-follower.h"
 #include "tl-load-options.h"
 #include "tl-loader.h"
+#include "tl-loading-view.h"
 #include "tl-portal.h"
 #include "tl-recent.h"
 #include "tl-save.h"
 #include "tl-trace-view.h"
-#include "tl-units.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define PROGRESS_INTERVAL_MS 50
 #define MOST_ERRORS_SHOWN 8
 
 struct _TlPage
@@ -20,8 +20,7 @@ struct _TlPage
   AdwBin parent_instance;
 
   GtkStack *stack;
-  GtkLabel *loading_title;
-  GtkProgressBar *progress_bar;
+  TlLoadingView *loading;
   GtkLabel *failure;
   GtkWidget *folder_button;
   GtkListBox *choices;
@@ -35,9 +34,9 @@ struct _TlPage
   char *nodes;         /* those that `trace` has, as typed */
   char *asked_nodes;
   TlTrace *trace; /* with its clocks as recorded */
-  TlProgress *progress;
-  guint progress_timer;
-  GtkFileChooserNative *symbols_chooser;
+  TlFollower *follower;
+  gboolean is_following;
+  gboolean sticks_to_end;
 
   char *title;
   char *subtitle;
@@ -52,6 +51,12 @@ enum
   FIND_OPEN,
   SUPERSEDED,
   N_SIGNALS
+};
+
+enum
+{
+  PROP_FOLLOWING = 1,
+  PROP_STICKS_TO_END
 };
 
 static guint signals[N_SIGNALS];
@@ -90,22 +95,6 @@ offer_folder (TlPage *self, const GError *error)
           || (g_error_matches (error, TL_ERROR, TL_ERROR_UNREADABLE) && tl_portal_is_sandboxed ()));
 }
 
-static gboolean
-update_progress (gpointer user_data)
-{
-  TlPage *self = user_data;
-  guint64 total_bytes;
-  double fraction = tl_progress_get_fraction (self->progress, &total_bytes);
-  /* Translators: how much of a trace has been read, as in "3 MiB of 20 MiB". */
-  g_autofree char *text =
-      g_strdup_printf (_ ("%s of %s"), tl_format_bytes (fraction * (double) total_bytes).text,
-                       tl_format_bytes ((double) total_bytes).text);
-
-  gtk_progress_bar_set_fraction (self->progress_bar, fraction);
-  gtk_progress_bar_set_text (self->progress_bar, text);
-  return G_SOURCE_CONTINUE;
-}
-
 static void
 on_view_ready (TlPage *self, TlTraceView *view)
 {
@@ -124,13 +113,15 @@ remove_view (TlPage *self)
   if (view == NULL)
     return;
 
+  tl_view_keeper_flush (tl_trace_view_get_keeper (TL_TRACE_VIEW (view)));
+
   /* GTK keeps a widget that is removed while it has the focus, and with it the whole trace. */
   if (root != NULL && (gtk_widget_get_state_flags (view) & GTK_STATE_FLAG_FOCUS_WITHIN))
     gtk_root_set_focus (root, NULL);
   gtk_stack_remove (self->stack, view);
 }
 
-static void
+static TlTraceView *
 show_trace (TlPage *self, TlTrace *trace)
 {
   GtkWidget *options = tl_load_options_new (tl_has_clocks_to_align (trace), trace != self->trace,
@@ -142,9 +133,11 @@ show_trace (TlPage *self, TlTrace *trace)
   remove_view (self);
   g_signal_connect_object (view, "ready", G_CALLBACK (on_view_ready), self, G_CONNECT_SWAPPED);
   gtk_stack_add_named (self->stack, GTK_WIDGET (view), "trace");
+  tl_trace_view_get_keeper (view);
   show (self, "trace", "loading");
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     gtk_widget_grab_focus (GTK_WIDGET (view));
+  return view;
 }
 
 static void
@@ -166,21 +159,41 @@ note_first_load (TlPage *self)
                       "window.choose-folder", "timeout", 0, NULL));
 }
 
+static void
+report_index (TlPage *self, TlIndexJob *job)
+{
+  const GError *failure = tl_index_job_get_failure (job);
+  g_autofree char *text =
+      failure != NULL ? g_strdup_printf (_ ("No index was written: %s"), failure->message) : NULL;
+
+  if (text != NULL)
+    tell (self, text);
+}
+
+static void
+stop_watching (TlPage *self)
+{
+  if (self->follower != NULL)
+    g_object_run_dispose (G_OBJECT (self->follower));
+  g_clear_object (&self->follower);
+}
+
 /* The page holds no reference to itself while it waits: closing it cancels, and a cancelled task
  * always reports so, before `user_data` is touched. */
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TlTrace) trace = tl_trace_load_finish (result, &error);
+  g_autoptr (TlTrace) trace = tl_index_job_run_finish (TL_INDEX_JOB (source), result, &error);
   TlPage *self = user_data;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  tl_loading_view_set_job (self->loading, NULL);
   if (trace != NULL)
     {
+      report_index (self, TL_INDEX_JOB (source));
       if (self->trace == NULL)
         note_first_load (self);
       g_set_object (&self->trace, trace);
@@ -194,6 +207,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
     }
   else
     {
+      stop_watching (self);
       offer_folder (self, error);
       fail (self, error->message);
     }
@@ -243,12 +257,77 @@ stat_first_file (const TlInput *input)
   return g_stat (g_ptr_array_index (input->files, 0), &facts) == 0 ? facts : (GStatBuf){ 0 };
 }
 
+/* A view of the whole trace stays one. */
+static void
+keep_up (TlPage *self, TlDocument *document, TlDocument *old)
+{
+  gint64 begin_ns, end_ns, last_ns = tl_trace_get_end_ns (self->trace);
+
+  tl_document_get_visible (old, &begin_ns, &end_ns);
+  if (begin_ns <= tl_trace_get_begin_ns (tl_document_get_trace (old))
+      && end_ns >= tl_trace_get_end_ns (tl_document_get_trace (old)))
+    tl_document_set_visible (document, TL_TIME_MIN, TL_TIME_MAX);
+  else if (self->sticks_to_end)
+    tl_document_set_visible (document, last_ns - (end_ns - begin_ns), last_ns);
+}
+
+static void
+on_read_again (TlPage *self, TlTrace *trace, gboolean has_restarted)
+{
+  GtkWidget *shown = gtk_stack_get_visible_child (self->stack);
+  g_autoptr (TlTraceView) old =
+      TL_IS_TRACE_VIEW (shown) ? g_object_ref (TL_TRACE_VIEW (shown)) : NULL;
+  TlTraceView *view;
+
+  if (old == NULL)
+    return;
+
+  has_restarted |= tl_trace_get_begin_ns (trace) > tl_trace_get_begin_ns (self->trace);
+  g_set_object (&self->trace, trace);
+  view = show_trace (self, trace);
+  if (has_restarted)
+    {
+      tell (self, _ ("The trace has been started anew"));
+      return;
+    }
+
+  tl_trace_view_imitate (view, old);
+  keep_up (self, tl_trace_view_get_document (view), tl_trace_view_get_document (old));
+}
+
+static void
+offer_to_follow (TlPage *self)
+{
+  adw_toast_overlay_add_toast (
+      ADW_TOAST_OVERLAY (adw_bin_get_child (ADW_BIN (self))),
+      g_object_new (ADW_TYPE_TOAST, "title", _ ("The trace is still being written"), "button-label",
+                    _ ("_Follow"), "action-name", "page.start-following", "timeout", 0, NULL));
+}
+
+static void
+start_following (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_object_set (widget, "following", TRUE, NULL);
+}
+
+static void
+watch (TlPage *self, TlInput *input)
+{
+  stop_watching (self);
+  self->follower = tl_follower_new (input);
+  tl_follower_set_following (self->follower, self->is_following);
+  tl_watch (self->follower, "changed", offer_to_follow, self);
+  tl_watch (self->follower, "read", on_read_again, self);
+}
+
 static void
 load (TlPage *self, TlInput *input)
 {
+  g_autoptr (TlIndexJob) job = tl_index_job_new (input, TL_INDEX_IF_LARGE, NULL);
+
   take_text (&self->title, tl_input_dup_title (input));
   take_text (&self->subtitle, describe_input (input));
-  gtk_label_set_text (self->loading_title, self->title);
+  tl_loading_view_set_title (self->loading, self->title);
 
   if (self->input == NULL)
     {
@@ -256,10 +335,9 @@ load (TlPage *self, TlInput *input)
       self->first_file = stat_first_file (input);
     }
 
-  g_clear_pointer (&self->progress, tl_progress_unref);
-  self->progress = tl_progress_new ();
-  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, update_progress, self);
-  tl_trace_load_async (input, self->progress, self->cancellable, on_loaded, self);
+  watch (self, input);
+  tl_loading_view_set_job (self->loading, job);
+  tl_index_job_run_async (job, self->cancellable, on_loaded, self);
   show (self, "loading", "loading");
 }
 
@@ -269,7 +347,7 @@ load_nodes (GtkWidget *widget, const char *action, GVariant *nodes)
   TlPage *self = TL_PAGE (widget);
   g_autoptr (GError) error = NULL;
   g_autoptr (TlInput) input =
-      self->trace != NULL && self->progress_timer == 0
+      self->trace != NULL && tl_loading_view_get_job (self->loading) == NULL
           ? tl_input_new_for_nodes (self->input, g_variant_get_string (nodes, NULL), &error)
           : NULL;
 
@@ -288,7 +366,7 @@ add_symbols (GtkWidget *widget, const char *action, GVariant *folder)
   TlPage *self = TL_PAGE (widget);
   g_autoptr (TlInput) before = NULL;
 
-  if (self->trace == NULL || self->progress_timer != 0)
+  if (self->trace == NULL || tl_loading_view_get_job (self->loading) != NULL)
     return;
 
   before = self->input;
@@ -298,35 +376,18 @@ add_symbols (GtkWidget *widget, const char *action, GVariant *folder)
 }
 
 static void
-on_symbols_chosen (TlPage *self, int response)
+on_symbols_chosen (GtkWidget *widget, GFile *folder)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->symbols_chooser);
-  g_autoptr (GFile) folder = response == GTK_RESPONSE_ACCEPT
-                                 ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser))
-                                 : NULL;
-
-  if (folder != NULL && g_file_peek_path (folder) != NULL)
-    gtk_widget_activate_action (GTK_WIDGET (self), "page.add-symbols", "^ay",
-                                g_file_peek_path (folder));
-  else if (folder != NULL)
-    tell (self, _ ("Only a folder on this computer can be searched"));
+  if (g_file_peek_path (folder) != NULL)
+    gtk_widget_activate_action (widget, "page.add-symbols", "^ay", g_file_peek_path (folder));
+  else
+    tell (TL_PAGE (widget), _ ("Only a folder on this computer can be searched"));
 }
 
 static void
 choose_symbols (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  TlPage *self = TL_PAGE (widget);
-
-  if (self->symbols_chooser != NULL)
-    return;
-
-  self->symbols_chooser = gtk_file_chooser_native_new (
-      _ ("Choose the Folder That Has the Binaries"), GTK_WINDOW (gtk_widget_get_root (widget)),
-      GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Search"), _ ("_Cancel"));
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->symbols_chooser), TRUE);
-  g_signal_connect_object (self->symbols_chooser, "response", G_CALLBACK (on_symbols_chosen), self,
-                           G_CONNECT_SWAPPED);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->symbols_chooser));
+  tl_choose_folder (widget, _ ("Choose the Folder That Has the Binaries"), on_symbols_chosen);
 }
 
 static void
@@ -365,7 +426,7 @@ load_new (TlPage *self, TlInput **inputs, guint n_inputs)
 static void
 on_choice_activated (TlPage *self, GtkListBoxRow *row)
 {
-  if (self->progress == NULL)
+  if (self->input == NULL)
     load_new (self, (TlInput **) self->inputs->pdata + gtk_list_box_row_get_index (row), 1);
 }
 
@@ -447,8 +508,9 @@ static void
 stop (TlPage *self)
 {
   g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->symbols_chooser);
-  g_clear_handle_id (&self->progress_timer, g_source_remove);
+  stop_watching (self);
+  if (self->loading != NULL)
+    tl_loading_view_set_job (self->loading, NULL);
 }
 
 static void
@@ -463,6 +525,24 @@ tl_page_grab_focus (GtkWidget *widget)
   GtkWidget *shown = gtk_stack_get_visible_child (TL_PAGE (widget)->stack);
 
   return TL_IS_TRACE_VIEW (shown) && gtk_widget_grab_focus (shown);
+}
+
+static void
+tl_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean (value, id == PROP_FOLLOWING ? TL_PAGE (object)->is_following
+                                                   : TL_PAGE (object)->sticks_to_end);
+}
+
+static void
+tl_page_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  TlPage *self = TL_PAGE (object);
+
+  *(id == PROP_FOLLOWING ? &self->is_following : &self->sticks_to_end) =
+      g_value_get_boolean (value);
+  if (self->follower != NULL)
+    tl_follower_set_following (self->follower, self->is_following);
 }
 
 static void
@@ -484,7 +564,6 @@ tl_page_finalize (GObject *object)
 
   g_object_unref (self->cancellable);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
-  g_clear_pointer (&self->progress, tl_progress_unref);
   g_clear_pointer (&self->input, tl_input_unref);
   g_clear_object (&self->trace);
   g_free (self->nodes);
@@ -503,7 +582,16 @@ tl_page_class_init (TlPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tl_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = tl_page_finalize;
+  G_OBJECT_CLASS (klass)->get_property = tl_page_get_property;
+  G_OBJECT_CLASS (klass)->set_property = tl_page_set_property;
   widget_class->grab_focus = tl_page_grab_focus;
+
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_FOLLOWING,
+      g_param_spec_boolean ("following", NULL, NULL, FALSE, G_PARAM_READWRITE));
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_STICKS_TO_END,
+      g_param_spec_boolean ("sticks-to-end", NULL, NULL, FALSE, G_PARAM_READWRITE));
 
   signals[CHANGED] = g_signal_new ("changed", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 0);
@@ -516,15 +604,18 @@ tl_page_class_init (TlPageClass *klass)
   signals[SUPERSEDED] = g_signal_new ("superseded", TL_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                       NULL, G_TYPE_NONE, 1, TL_TYPE_PAGE);
 
+  g_type_ensure (TL_TYPE_LOADING_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TlPage, stack);
-  gtk_widget_class_bind_template_child (widget_class, TlPage, loading_title);
-  gtk_widget_class_bind_template_child (widget_class, TlPage, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, TlPage, loading);
   gtk_widget_class_bind_template_child (widget_class, TlPage, failure);
   gtk_widget_class_bind_template_child (widget_class, TlPage, folder_button);
   gtk_widget_class_bind_template_child (widget_class, TlPage, choices);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_activated);
+  gtk_widget_class_install_property_action (widget_class, "page.follow", "following");
+  gtk_widget_class_install_property_action (widget_class, "page.stick-to-end", "sticks-to-end");
+  gtk_widget_class_install_action (widget_class, "page.start-following", NULL, start_following);
   gtk_widget_class_install_action (widget_class, "page.cancel", NULL, cancel);
   gtk_widget_class_install_action (widget_class, "page.align-clocks", "b", align_clocks);
   gtk_widget_class_install_action (widget_class, "page.load-nodes", "s", load_nodes);
@@ -553,7 +644,7 @@ tl_page_new (const char *const *paths)
     self->has_lone_file |= tl_portal_is_lone_file (paths[i]);
 
   take_text (&self->title, g_filename_display_basename (paths[0]));
-  gtk_label_set_text (self->loading_title, self->title);
+  tl_loading_view_set_title (self->loading, self->title);
   tl_locate_async (paths, self->cancellable, on_located, self);
   return self;
 }

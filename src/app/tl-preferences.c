@@ -1,5 +1,6 @@
 #include "tl-preferences.h"
 
+#include "tl-cache-group.h"
 #include "tl-recent.h"
 #include "tl-settings.h"
 
@@ -22,6 +23,7 @@ tl_preferences_class_init (TlPreferencesClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (TL_TYPE_CACHE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/traceloom/Traceloom/tl-preferences.ui");
   gtk_widget_class_bind_template_callback (widget_class, on_remember_changed);

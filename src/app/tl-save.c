@@ -35,9 +35,12 @@ on_response (GtkWidget *widget, int response)
   g_free (choice);
 }
 
-/* With no name, it asks for a folder. */
 static void
-choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chosen)
+choose (GtkWidget *widget,
+        const char *title,
+        GtkFileChooserAction action,
+        const char *name,
+        TlSaveFunc chosen)
 {
   Choice *choice;
 
@@ -46,10 +49,8 @@ choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chose
 
   choice = g_new (Choice, 1);
   choice->chosen = chosen;
-  choice->chooser = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (gtk_widget_get_root (widget)),
-      name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL,
-      NULL);
+  choice->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (widget)),
+                                                 action, NULL, NULL);
   g_object_set_data_full (G_OBJECT (widget), CHOICE_KEY, choice, free_choice);
 
   if (name != NULL)
@@ -63,13 +64,19 @@ choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chose
 void
 tl_save_choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chosen)
 {
-  choose (widget, title, name, chosen);
+  choose (widget, title, GTK_FILE_CHOOSER_ACTION_SAVE, name, chosen);
 }
 
 void
 tl_choose_folder (GtkWidget *widget, const char *title, TlSaveFunc chosen)
 {
-  choose (widget, title, NULL, chosen);
+  choose (widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, chosen);
+}
+
+void
+tl_choose_file (GtkWidget *widget, const char *title, TlSaveFunc chosen)
+{
+  choose (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, chosen);
 }
 
 static void

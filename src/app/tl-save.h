@@ -10,7 +10,8 @@ typedef void (*TlSaveFunc) (GtkWidget *widget, GFile *file);
  * or the widget is gone by then. */
 void tl_save_choose (GtkWidget *widget, const char *title, const char *name, TlSaveFunc chosen);
 
-/* The same for a folder that is there. */
+/* The same for a file or folder that is there. */
+void tl_choose_file (GtkWidget *widget, const char *title, TlSaveFunc chosen);
 void tl_choose_folder (GtkWidget *widget, const char *title, TlSaveFunc chosen);
 
 /* Replaces the file as a whole, in the background, and tells the user how that went. */

@@ -3,8 +3,9 @@
 #include "tl-depth-control.h"
 #include "tl-details-pane.h"
 #include "tl-document-actions.h"
-#include "tl-export-dialog.h"
+#include "tl-file-actions.h"
 #include "tl-find-bar.h"
+#include "tl-findings-pane.h"
 #include "tl-info-window.h"
 #include "tl-legend-pane.h"
 #include "tl-memory-pane.h"
@@ -23,6 +24,9 @@
 /* With more tracks the timeline starts as an overview. */
 #define MOST_TRACKS_IN_ROWS 256
 
+/* With more spans, findings wait until they are asked for. */
+#define MOST_SPANS_EXAMINED 100000000
+
 /* The plots can show together. The panes from TREE on take turns below them. */
 enum
 {
@@ -31,12 +35,13 @@ enum
   TREE,
   STATISTICS,
   MESSAGES,
+  FINDINGS,
   N_PANES
 };
 
 /* The ids of the panes in the template. Their buttons' ids end in "_button". */
-static const char *const pane_ids[N_PANES] = { "timeline", "memory", "tree", "statistics",
-                                               "messages" };
+static const char *const pane_ids[N_PANES] = { "timeline",   "memory",   "tree",
+                                               "statistics", "messages", "findings" };
 
 struct _TlTraceView
 {
@@ -65,8 +70,11 @@ struct _TlTraceView
   TlPlot *overview;
   TlDetailsPane *details;
   GtkWidget *legend;
+  GtkMenuButton *bookmarks_button;
+  TlBookmarks *bookmarks;
 
   TlDocument *document;
+  TlViewKeeper *keeper;
   gboolean has_duration;
   guint n_quiet_frames;
 };
@@ -222,17 +230,25 @@ fold_rows (GtkWidget *widget, const char *action, GVariant *folds)
                         !g_variant_get_boolean (folds));
 }
 
-static void export(GtkWidget *widget, const char *action, GVariant *parameter)
+static void
+show_bookmarks (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  TlDocument *document = TL_TRACE_VIEW (widget)->document;
-
-  tl_export_dialog_present (widget, document, tl_document_get_path (document));
+  gtk_menu_button_popup (TL_TRACE_VIEW (widget)->bookmarks_button);
 }
 
 static void
-save_picture (GtkWidget *widget, const char *action, GVariant *index)
+show_memory (TlTraceView *self)
 {
-  tl_pictures_choose (widget, g_variant_get_int32 (index));
+  gtk_toggle_button_set_active (self->buttons[MEMORY], TRUE);
+}
+
+static void
+on_found (TlTraceView *self, guint n_findings)
+{
+  g_autofree char *label = g_strdup_printf (_ ("Findings (%u)"), n_findings);
+
+  if (n_findings > 0)
+    gtk_button_set_label (GTK_BUTTON (self->buttons[FINDINGS]), label);
 }
 
 static void
@@ -291,6 +307,18 @@ prepare_plot (TlTraceView *self, guint pane, gboolean has_data, const char *advi
   gtk_toggle_button_set_active (self->buttons[pane], has_data);
 }
 
+static guint64
+count_spans (TlTrace *trace)
+{
+  gsize n_lanes;
+  const TlSeries *lanes = tl_trace_get_series (trace, TL_SERIES_LANE, TL_NONE, &n_lanes);
+  guint64 n_spans = 0;
+
+  for (gsize i = 0; i < n_lanes; i++)
+    n_spans += tl_series_get_length (&lanes[i]);
+  return n_spans;
+}
+
 /* Results arrive between frames, so the frame after the one that found no work has shown them. */
 static gboolean
 watch_for_ready (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
@@ -303,6 +331,8 @@ watch_for_ready (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
   if (self->n_quiet_frames < 2)
     return G_SOURCE_CONTINUE;
 
+  if (count_spans (tl_document_get_trace (self->document)) <= MOST_SPANS_EXAMINED)
+    tl_findings_pane_examine (TL_FINDINGS_PANE (self->views[FINDINGS]));
   g_signal_emit (self, ready_signal, 0);
   return G_SOURCE_REMOVE;
 }
@@ -341,6 +371,7 @@ tl_trace_view_set_property (GObject *object, guint id, const GValue *value, GPar
 static void
 tl_trace_view_dispose (GObject *object)
 {
+  g_clear_object (&TL_TRACE_VIEW (object)->keeper);
   gtk_widget_dispose_template (GTK_WIDGET (object), TL_TYPE_TRACE_VIEW);
   g_clear_object (&TL_TRACE_VIEW (object)->document);
 
@@ -350,6 +381,8 @@ tl_trace_view_dispose (GObject *object)
 static void
 bind_template (GtkWidgetClass *widget_class)
 {
+  g_type_ensure (TL_TYPE_BOOKMARKS);
+  g_type_ensure (TL_TYPE_FINDINGS_PANE);
   g_type_ensure (TL_TYPE_DEPTH_CONTROL);
   g_type_ensure (TL_TYPE_DETAILS_PANE);
   g_type_ensure (TL_TYPE_FIND_BAR);
@@ -384,6 +417,8 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, overview);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, details);
   gtk_widget_class_bind_template_child (widget_class, TlTraceView, legend);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, bookmarks_button);
+  gtk_widget_class_bind_template_child (widget_class, TlTraceView, bookmarks);
 
   for (guint pane = 0; pane < N_PANES; pane++)
     {
@@ -398,6 +433,8 @@ bind_template (GtkWidgetClass *widget_class)
 
   gtk_widget_class_bind_template_callback (widget_class, on_pane_toggled);
   gtk_widget_class_bind_template_callback (widget_class, hide_banner);
+  gtk_widget_class_bind_template_callback (widget_class, on_found);
+  gtk_widget_class_bind_template_callback (widget_class, show_memory);
 }
 
 static void
@@ -422,6 +459,7 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   bind_template (widget_class);
 
   tl_document_actions_install (widget_class);
+  tl_file_actions_install (widget_class);
   gtk_widget_class_install_property_action (widget_class, "trace.overview", "overview");
   gtk_widget_class_install_property_action (widget_class, "trace.legend", "legend");
   gtk_widget_class_install_action (widget_class, "trace.pane", "u", switch_pane);
@@ -431,8 +469,7 @@ tl_trace_view_class_init (TlTraceViewClass *klass)
   gtk_widget_class_install_action (widget_class, "trace.filter-rows", NULL, ask_for_text);
   gtk_widget_class_install_action (widget_class, "trace.find", "i", find);
   gtk_widget_class_install_action (widget_class, "trace.fold-rows", "b", fold_rows);
-  gtk_widget_class_install_action (widget_class, "trace.export", NULL, export);
-  gtk_widget_class_install_action (widget_class, "trace.save-picture", "i", save_picture);
+  gtk_widget_class_install_action (widget_class, "trace.bookmarks", NULL, show_bookmarks);
   gtk_widget_class_install_action (widget_class, "trace.information", NULL, show_information);
   gtk_widget_class_install_action (widget_class, "trace.warnings", NULL, show_information);
 }
@@ -461,9 +498,10 @@ share_document (TlTraceView *self)
   tl_memory_pane_set_document (TL_MEMORY_PANE (self->views[MEMORY]), self->document);
   tl_details_pane_set_document (self->details, self->document);
   tl_plot_set_document (TL_PLOT (self->views[TIMELINE]), self->document);
+  tl_bookmarks_set_document (self->bookmarks, self->document);
   tl_plot_set_document (self->overview, self->document);
 
-  tl_document_actions_start (GTK_WIDGET (self));
+  tl_document_actions_start (GTK_WIDGET (self), self->document);
   tl_watch (self->document, "revealed", on_item_revealed, self);
   tl_watch (tl_document_get_selection (self->document), "highlight-changed", on_highlight_changed,
             self);
@@ -472,11 +510,10 @@ share_document (TlTraceView *self)
 static gboolean
 has_activity (TlTrace *trace)
 {
-  gsize n_lanes, n_sampled;
+  gsize n_sampled;
 
-  tl_trace_get_series (trace, TL_SERIES_LANE, TL_NONE, &n_lanes);
   tl_trace_get_series (trace, TL_SERIES_SAMPLES, TL_NONE, &n_sampled);
-  return n_lanes + n_sampled > 0;
+  return count_spans (trace) + n_sampled > 0;
 }
 
 TlTraceView *
@@ -527,4 +564,44 @@ TlDocument *
 tl_trace_view_get_document (TlTraceView *self)
 {
   return self->document;
+}
+
+static TlViewParts
+get_parts (TlTraceView *self)
+{
+  return (TlViewParts){ self->document, tl_tree_pane_get_state (TL_TREE_PANE (self->views[TREE])),
+                        tl_memory_pane_get_bands (TL_MEMORY_PANE (self->views[MEMORY])),
+                        self->bookmarks };
+}
+
+TlViewKeeper *
+tl_trace_view_get_keeper (TlTraceView *self)
+{
+  TlViewParts parts = get_parts (self);
+
+  if (self->keeper == NULL)
+    self->keeper = tl_view_keeper_new (&parts);
+  return self->keeper;
+}
+
+void
+tl_trace_view_imitate (TlTraceView *self, TlTraceView *other)
+{
+  TlViewParts parts = get_parts (self), others = get_parts (other);
+  g_autoptr (GKeyFile) view = tl_view_capture (&others, TRUE), leftovers = g_key_file_new ();
+
+  tl_view_restore (&parts, view, leftovers);
+  tl_tree_state_imitate (parts.tree, others.tree);
+  tl_document_set_depth (self->document, tl_document_get_depth (other->document));
+  tl_timeline_imitate (TL_TIMELINE (self->views[TIMELINE]), TL_TIMELINE (other->views[TIMELINE]));
+  set_overview (self, shows_overview (other));
+  gtk_widget_set_visible (self->legend, gtk_widget_get_visible (other->legend));
+
+  /* The last pane cannot be hidden, so the others are shown first. */
+  for (guint i = 0; i < 2 * N_PANES; i++)
+    if (is_on (other, i % N_PANES) == (i < N_PANES))
+      gtk_toggle_button_set_active (self->buttons[i % N_PANES], i < N_PANES);
+
+  /* A program that still runs has not finished its trace. */
+  gtk_widget_set_visible (self->banner, FALSE);
 }

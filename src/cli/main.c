@@ -1,4 +1,6 @@
-#include "tl-command.h"
+#include "tl-command-diff.h"
+#include "tl-command-findings.h"
+#include "tl-command-index.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -11,10 +13,13 @@ static const struct
 } commands[] = {
   { "summary", "Say what a trace holds", tl_command_summary },
   { "tree", "Print the call tree", tl_command_tree },
+  { "findings", "List the likely causes of lost time and memory", tl_command_findings },
+  { "diff", "Compare two runs: diff BEFORE AFTER", tl_command_diff },
   { "render", "Paint the timeline or the heatmap as a picture", tl_command_render },
   { "export", "Convert to Chrome JSON, OTF2, VTF3 or folded stacks", tl_command_export },
   { "tau2vtf", "Convert a TAU trace to VTF3, with the arguments of TAU's tool",
     tl_command_tau2vtf },
+  { "index", "Build the on-disk index ahead of time", tl_command_index },
   { "dump", "Print every native record as a line of text", tl_command_dump },
 };
 

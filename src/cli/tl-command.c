@@ -1,22 +1,13 @@
 #include "tl-command.h"
 
 #include "tl-alignment.h"
+#include "tl-command-index.h"
 #include "tl-derived.h"
 #include "tl-sieve.h"
 #include "tl-units.h"
 
-#include <unistd.h>
-
-#define PROGRESS_INTERVAL_MS 250
-
 /* A run of thousands of ranks can have a warning for each. JSON has them all. */
 #define MOST_WARNINGS_PRINTED 40
-
-typedef struct
-{
-  TlProgress *progress;
-  GAsyncResult *result;
-} Wait;
 
 static void
 print_line (const char *prefix, const char *text)
@@ -24,38 +15,6 @@ print_line (const char *prefix, const char *text)
   fputs (prefix, stderr);
   tl_write_text (stderr, text);
   fputc ('\n', stderr);
-}
-
-static gboolean
-show_progress (gpointer user_data)
-{
-  fprintf (stderr, "\rReading: %3.0f%%",
-           100 * tl_progress_get_fraction (((Wait *) user_data)->progress, NULL));
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  ((Wait *) user_data)->result = g_object_ref (result);
-}
-
-static TlTrace *
-load_with_progress (TlInput *input, GError **error)
-{
-  g_autoptr (TlProgress) progress = tl_progress_new ();
-  g_autoptr (GAsyncResult) result = NULL;
-  Wait wait = { progress, NULL };
-  guint timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, &wait);
-
-  tl_trace_load_async (input, progress, NULL, on_loaded, &wait);
-  while (wait.result == NULL)
-    g_main_context_iteration (NULL, TRUE);
-
-  result = wait.result;
-  g_source_remove (timer);
-  fputs ("\r             \r", stderr);
-  return tl_trace_load_finish (result, error);
 }
 
 static gboolean
@@ -195,6 +154,8 @@ tl_command_parse (TlCommand *self, const GOptionEntry *entries, gboolean has_fil
   const GOptionEntry load_entries[] = {
     { "no-index", 0, 0, G_OPTION_ARG_NONE, &self->no_index, "Neither read nor write an index",
       NULL },
+    { "index-dir", 0, 0, G_OPTION_ARG_FILENAME, &self->index_folder,
+      "Keep the index here, where it can be copied along with the trace", "DIR" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths, NULL, "PATH..." },
     { 0 },
   };
@@ -267,18 +228,13 @@ tl_command_locate (TlCommand *self)
 TlExit
 tl_command_load (TlCommand *self)
 {
-  g_autoptr (GError) error = NULL;
   TlExit code = tl_command_locate (self);
 
+  if (code == TL_EXIT_DONE)
+    code = tl_command_read (self, self->index_folder);
   if (code != TL_EXIT_DONE)
     return code;
 
-  self->trace = isatty (STDERR_FILENO) ? load_with_progress (self->input, &error)
-                                       : tl_trace_load (self->input, NULL, NULL, &error);
-  if (self->trace == NULL)
-    return tl_fail (TL_EXIT_UNUSABLE, "%s", error->message);
-
-  tl_print_warnings (self->trace);
   if (self->align_clocks)
     align_clocks (self);
   code = tl_command_check_conditions (self, &self->filter);
@@ -366,6 +322,7 @@ tl_command_clear (TlCommand *self)
   g_free (self->tracks);
   g_strfreev (self->conditions);
   g_free (self->nodes);
+  g_free (self->index_folder);
   g_strfreev (self->symbol_folders);
   g_clear_pointer (&self->input, tl_input_unref);
   g_clear_object (&self->trace);

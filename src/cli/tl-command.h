@@ -27,6 +27,7 @@ typedef struct
   char **symbol_folders;
   gboolean align_clocks;
   gboolean no_index;
+  char *index_folder;
 
   TlInput *input;
   TlTrace *trace;

@@ -1,6 +1,14 @@
 formats_deps = [model_dep, gio_dep, zlib_dep, isal_dep, expat_dep, yaml_dep, dw_dep,
                 demangler_dep, otf2_dep]
 
+# tl-archive.c loads the library itself, when a file needs it.
+archive_dep = dependency('libarchive', version: '>= 3.3.3', required: get_option('archive'),
+                         include_type: 'system')
+archive_args = archive_dep.found() ? ['-DHAVE_ARCHIVE'] : []
+if archive_dep.found()
+  formats_deps += [archive_dep.partial_dependency(compile_args: true, includes: true), dependency('dl')]
+endif
+
 reader_sources = []
 subdir('chrome')
 subdir('hpctoolkit')
@@ -12,6 +20,8 @@ subdir('tau')
 subdir('vtf3')
 
 formats_lib = static_library('tl-formats',
+  'tl-archive.c',
+  'tl-archive-cache.c',
   'tl-binary.c',
   'tl-demangle.c',
   'tl-folder.c',
@@ -29,10 +39,11 @@ formats_lib = static_library('tl-formats',
   'tl-slice.c',
   'tl-source.c',
   'tl-thread.c',
+  'tl-unpack.c',
   'tl-xml.c',
   dw_dep.found() ? ['tl-dwarf.c'] : [],
   reader_sources,
-  c_args: core_args,
+  c_args: core_args + archive_args,
   gnu_symbol_visibility: 'hidden',
   dependencies: formats_deps,
 )

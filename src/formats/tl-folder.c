@@ -9,6 +9,8 @@
 
 #define MOST_NUMBERS 4
 
+static const char *const compressed_endings[] = { ".gz", ".xz", ".zst", ".bz2" };
+
 /* Orders runs of digits by value, so that rank 2 comes before rank 10. Unlike collation, it does
  * not depend on the locale. */
 static int
@@ -69,8 +71,9 @@ tl_dup_plain_name (const char *path)
 {
   char *name = g_path_get_basename (path);
 
-  if (g_str_has_suffix (name, ".gz"))
-    name[strlen (name) - strlen (".gz")] = '\0';
+  for (guint i = G_N_ELEMENTS (compressed_endings); i-- > 0;)
+    if (g_str_has_suffix (name, compressed_endings[i]))
+      name[strlen (name) - strlen (compressed_endings[i])] = '\0';
   return name;
 }
 
@@ -78,14 +81,21 @@ char *
 tl_find_file (const char *folder, const char *name)
 {
   g_autofree char *plain = g_build_filename (folder, name, NULL);
-  g_autofree char *packed = g_strconcat (plain, ".gz", NULL);
 
   tl_scope_note_path (plain);
   if (g_file_test (plain, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&plain);
 
-  tl_scope_note_path (packed);
-  return g_file_test (packed, G_FILE_TEST_EXISTS) ? g_steal_pointer (&packed) : NULL;
+  for (guint i = 0; i < G_N_ELEMENTS (compressed_endings); i++)
+    {
+      g_autofree char *packed = g_strconcat (plain, compressed_endings[i], NULL);
+
+      tl_scope_note_path (packed);
+      if (g_file_test (packed, G_FILE_TEST_EXISTS))
+        return g_steal_pointer (&packed);
+    }
+
+  return NULL;
 }
 
 gboolean

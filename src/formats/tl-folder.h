@@ -12,12 +12,13 @@ typedef struct
 TlFolder *tl_folder_list (const char *path, GError **error);
 void tl_folder_free (TlFolder *self);
 
-/* Any file may be gzipped and then called NAME.gz. These two hide that difference. */
+/* Any file may be compressed and then called NAME.gz, .xz, .zst or .bz2. These two hide that
+ * difference. */
 
-/* The name of a file without its folder and without ".gz". */
+/* The name of a file without its folder and without such an ending. */
 char *tl_dup_plain_name (const char *path);
 
-/* The path of `name` or else of `name`.gz in a folder, or NULL if neither exists. */
+/* The path of `name` or else of its compressed form in a folder, or NULL if neither exists. */
 char *tl_find_file (const char *folder, const char *name);
 
 /* Matches a plain name against a pattern in which each # is a decimal number, and stores those. */

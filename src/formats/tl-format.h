@@ -11,7 +11,7 @@ typedef struct
 {
   const char *path;
   const char *folder;
-  const char *name;   /* without ".gz" */
+  const char *name;   /* without ".gz" or the like */
   const guint8 *head; /* the first TL_PROBE_BYTES after inflating, or all there are */
   gsize head_bytes;
   gboolean is_in_scan; /* the user gave its folder, not the file */

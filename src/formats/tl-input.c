@@ -146,3 +146,13 @@ tl_input_get_format_title (const TlInput *self)
 {
   return _ (self->format->title);
 }
+
+TlInput *
+tl_input_new_with_files (const TlInput *self, GPtrArray *files)
+{
+  TlInput *copy = tl_input_new_with_symbols (self, NULL);
+
+  g_ptr_array_unref (copy->files);
+  copy->files = g_ptr_array_ref (files);
+  return copy;
+}

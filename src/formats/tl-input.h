@@ -32,6 +32,9 @@ gboolean tl_input_wants_node (const TlInput *self, guint64 node);
 /* The same trace, with more folders to look for binaries in. `folders` may be NULL. */
 TlInput *tl_input_new_with_symbols (const TlInput *self, const char *const *folders);
 
+/* The same trace with the same options, now that it has these files. */
+TlInput *tl_input_new_with_files (const TlInput *self, GPtrArray *files);
+
 TlInput *tl_input_ref (TlInput *self);
 void tl_input_unref (TlInput *self);
 

@@ -1,23 +1,8 @@
+#include "tl-archive-cache.h"
 #include "tl-format.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-
-typedef struct
-{
-  TlInput *input;
-  TlProgress *progress;
-} Request;
-
-static void
-free_request (gpointer data)
-{
-  Request *request = data;
-
-  tl_input_unref (request->input);
-  g_clear_pointer (&request->progress, tl_progress_unref);
-  g_free (request);
-}
 
 static void
 expect_files (const TlInput *input, TlProgress *progress)
@@ -43,6 +28,7 @@ run_reader (TlInput *input, TlLoad *load, GError **error)
   TlTrace *trace = NULL;
 
   tl_builder_set_format (builder, input->format->id, tl_input_get_format_title (input));
+  tl_archive_cache_describe (input->path, builder);
   if ((load->line_func != NULL ? input->format->dump : input->format->read) (input, load, builder,
                                                                              &failure))
     trace = tl_builder_finish (builder, &failure);
@@ -64,19 +50,6 @@ run_reader (TlInput *input, TlLoad *load, GError **error)
   return trace;
 }
 
-static void
-load_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Request *request = data;
-  GError *error = NULL;
-  TlTrace *trace = tl_trace_load (request->input, request->progress, cancellable, &error);
-
-  if (trace != NULL)
-    g_task_return_pointer (task, trace, g_object_unref);
-  else
-    g_task_return_error (task, error);
-}
-
 TlTrace *
 tl_trace_load (TlInput *input, TlProgress *progress, GCancellable *cancellable, GError **error)
 {
@@ -88,28 +61,6 @@ tl_trace_load (TlInput *input, TlProgress *progress, GCancellable *cancellable, 
                                 .cancellable = cancellable,
                                 .definitions = input->definitions },
                      error);
-}
-
-void
-tl_trace_load_async (TlInput *input,
-                     TlProgress *progress,
-                     GCancellable *cancellable,
-                     GAsyncReadyCallback callback,
-                     gpointer user_data)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
-  Request *request = g_new (Request, 1);
-
-  *request =
-      (Request){ tl_input_ref (input), progress != NULL ? tl_progress_ref (progress) : NULL };
-  g_task_set_task_data (task, request, free_request);
-  g_task_run_in_thread (task, load_in_thread);
-}
-
-TlTrace *
-tl_trace_load_finish (GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (result), error);
 }
 
 TlTrace *

@@ -23,7 +23,8 @@ void tl_found_free (TlFound *self);
  * @paths: (array zero-terminated=1): files and folders
  *
  * Finds the traces that @paths belong to. Paths of one run give one trace; a folder may give
- * several. A folder with no trace of its own is searched one level down.
+ * several. A folder with no trace of its own is searched further down, and an archive is unpacked
+ * into the cache.
  *
  * Returns: (transfer full): the traces, and why the other paths lead to none
  */
@@ -50,12 +51,6 @@ TlTrace *tl_trace_load (TlInput *input,
                         TlProgress *progress,
                         GCancellable *cancellable,
                         GError **error);
-void tl_trace_load_async (TlInput *input,
-                          TlProgress *progress,
-                          GCancellable *cancellable,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data);
-TlTrace *tl_trace_load_finish (GAsyncResult *result, GError **error);
 
 /* `line` has no line end, and holds names as they are in the file: not yet safe for a terminal. */
 typedef void (*TlLineFunc) (const char *line, gpointer user_data);

@@ -1,9 +1,16 @@
 /* Finding which traces some files and folders hold. */
 
+#include "tl-archive-cache.h"
+#include "tl-archive.h"
 #include "tl-format.h"
 
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Below its own subfolders a folder is searched only so far, since it may be a home folder. */
+#define MOST_LEVELS 4
+#define MOST_DEEP_NAMES 10000
 
 typedef struct
 {
@@ -11,7 +18,10 @@ typedef struct
   GHashTable *claimed; /* the files of `inputs`, so that thousands of one run are probed once */
   guint n_found;       /* counts a trace again each time that it is found */
   GCancellable *cancellable;
+  GError *hint; /* about a file that a scan passed over, and that may be what the user meant */
 } Search;
+
+static gboolean search_archive (Search *search, TlSource *source, const char *path, GError **error);
 
 static void
 add_input (Search *search, TlInput *input)
@@ -37,12 +47,54 @@ dup_format_titles (void)
 }
 
 static gboolean
+starts_with (const TlProbe *probe, const char *text)
+{
+  return probe->head_bytes >= strlen (text) && memcmp (probe->head, text, strlen (text)) == 0;
+}
+
+static gboolean
+is_all_zeros (const TlProbe *probe)
+{
+  return probe->head_bytes == TL_PROBE_BYTES && probe->head[0] == 0
+         && memcmp (probe->head, probe->head + 1, probe->head_bytes - 1) == 0;
+}
+
+/* Names the cause, where a trace may have gone wrong on its way here. */
+static gboolean
+refuse_file (const TlProbe *probe, const TlSource *source, GError **error)
+{
+  g_autofree char *titles = dup_format_titles ();
+
+  if (probe->head_bytes < TL_PROBE_BYTES && tl_source_get_damage (source) != NULL)
+    return tl_source_fail (
+        source, error, TL_ERROR_INCOMPLETE,
+        _ ("The compressed data is cut off or corrupt so early that nothing can be read"));
+  if (probe->head_bytes == 0)
+    return tl_source_fail (
+        source, error, TL_ERROR_INCOMPLETE,
+        _ ("The file is empty. The program may have ended before its profiler wrote anything"));
+  if (is_all_zeros (probe))
+    return tl_source_fail (source, error, TL_ERROR_NOT_A_TRACE,
+                           _ ("This is not a trace: it starts with nothing but zeros, as after a "
+                              "crash or a copy that did not finish"));
+  if (starts_with (probe, "\xFF\xFE") || starts_with (probe, "\xFE\xFF"))
+    return tl_source_fail (source, error, TL_ERROR_NOT_A_TRACE,
+                           _ ("This is text in UTF-16. If it is a trace, save it as UTF-8"));
+  if (starts_with (probe, "version https://git-lfs."))
+    return tl_source_fail (
+        source, error, TL_ERROR_NOT_A_TRACE,
+        _ ("This only stands for a file in Git LFS. Fetch that with “git lfs pull”"));
+
+  return tl_source_fail (source, error, TL_ERROR_NOT_A_TRACE,
+                         _ ("This is not a trace in a format that Traceloom reads (%s)"), titles);
+}
+
+static gboolean
 probe_file (Search *search, const char *path, gboolean in_scan, GError **error)
 {
   g_autoptr (TlSource) source = NULL;
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *name = tl_dup_plain_name (path);
-  g_autofree char *titles = NULL;
   TlProbe probe = { path, folder, name, NULL, 0, in_scan };
 
   if (g_hash_table_contains (search->claimed, path))
@@ -59,6 +111,12 @@ probe_file (Search *search, const char *path, gboolean in_scan, GError **error)
     return FALSE;
   probe.head_bytes = MIN (probe.head_bytes, TL_PROBE_BYTES);
 
+  if (tl_archive_sniff_files (probe.head, probe.head_bytes))
+    return in_scan ? tl_source_fail (
+               source, error, TL_ERROR_UNSUPPORTED,
+               _ ("This is an archive, which is searched only if it is opened itself"))
+                   : search_archive (search, source, path, error);
+
   for (guint i = 0; tl_formats[i] != NULL; i++)
     {
       g_autoptr (TlInput) input =
@@ -71,14 +129,7 @@ probe_file (Search *search, const char *path, gboolean in_scan, GError **error)
         }
     }
 
-  if (probe.head_bytes == 0)
-    return tl_source_fail (
-        source, error, TL_ERROR_INCOMPLETE,
-        _ ("The file is empty. The program may have ended before its profiler wrote anything"));
-
-  titles = dup_format_titles ();
-  return tl_source_fail (source, error, TL_ERROR_NOT_A_TRACE,
-                         _ ("This is not a trace in a format that Traceloom reads (%s)"), titles);
+  return refuse_file (&probe, source, error);
 }
 
 static void
@@ -98,50 +149,103 @@ scan_folder (Search *search, const TlFolder *folder)
     {
       g_autofree char *path =
           g_build_filename (folder->path, g_ptr_array_index (folder->names, i), NULL);
+      g_autoptr (GError) error = NULL;
 
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        probe_file (search, path, TRUE, NULL);
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && !probe_file (search, path, TRUE, &error)
+          && search->hint == NULL
+          && (g_error_matches (error, TL_ERROR, TL_ERROR_UNSUPPORTED)
+              || g_error_matches (error, TL_ERROR, TL_ERROR_UNREADABLE)))
+        search->hint = g_steal_pointer (&error);
     }
 }
 
-static void
-scan_subfolders (Search *search, const TlFolder *folder)
+/* Scans the folders of one level, and returns the paths of all that is in those without a trace. */
+static GPtrArray *
+scan_level (Search *search, const GPtrArray *paths, gsize most_names)
 {
-  for (guint i = 0; i < folder->names->len && !g_cancellable_is_cancelled (search->cancellable);
+  GPtrArray *below = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < paths->len && below->len < most_names
+                    && !g_cancellable_is_cancelled (search->cancellable);
        i++)
     {
-      g_autofree char *path =
-          g_build_filename (folder->path, g_ptr_array_index (folder->names, i), NULL);
-      g_autoptr (TlFolder) subfolder = tl_folder_list (path, NULL);
+      g_autoptr (TlFolder) folder = tl_folder_list (paths->pdata[i], NULL);
+      guint n_before = search->n_found;
 
-      if (subfolder != NULL)
-        scan_folder (search, subfolder);
+      if (folder != NULL)
+        scan_folder (search, folder);
+      for (guint j = 0; folder != NULL && search->n_found == n_before && j < folder->names->len;
+           j++)
+        g_ptr_array_add (below, g_build_filename (folder->path, folder->names->pdata[j], NULL));
     }
+
+  return below;
+}
+
+/* An archive is searched whole, and a folder down to the first level that has a trace. Returns
+ * whether there is one. */
+static gboolean
+scan_tree (Search *search, const char *path, gboolean is_archive)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  guint n_before = search->n_found;
+
+  g_ptr_array_add (paths, g_strdup (path));
+  for (guint level = 0;
+       paths->len > 0 && (is_archive || (level <= MOST_LEVELS && search->n_found == n_before));
+       level++)
+    {
+      g_autoptr (GPtrArray) above = g_steal_pointer (&paths);
+
+      paths = scan_level (search, above, is_archive || level <= 1 ? G_MAXSIZE : MOST_DEEP_NAMES);
+    }
+
+  return search->n_found > n_before;
+}
+
+static gboolean
+refuse_tree (Search *search, const char *path, gboolean is_archive, GError **error)
+{
+  g_autofree char *titles = dup_format_titles ();
+  g_autofree char *message = g_strdup_printf (
+      is_archive ? _ ("This archive holds no trace in a format that Traceloom reads (%s)")
+                 : _ ("This folder holds no trace in a format that Traceloom reads (%s)"),
+      titles);
+
+  if (search->hint != NULL && !is_archive)
+    g_set_error (error, TL_ERROR, TL_ERROR_NOT_A_TRACE, "%s. %s", message, search->hint->message);
+  else
+    g_set_error_literal (error, TL_ERROR, TL_ERROR_NOT_A_TRACE, message);
+  tl_prefix_error_with_path (error, path);
+  return FALSE;
 }
 
 static gboolean
 search_folder (Search *search, const char *path, GError **error)
 {
-  g_autoptr (TlFolder) folder = tl_folder_list (path, error);
-  g_autofree char *titles = NULL;
-  guint n_before = search->n_found;
+  g_autoptr (TlFolder) readable = tl_folder_list (path, error);
+  gboolean has_trace = readable != NULL && scan_tree (search, path, FALSE);
 
-  if (folder == NULL)
-    return FALSE;
+  return readable != NULL && !g_cancellable_set_error_if_cancelled (search->cancellable, error)
+         && (has_trace || refuse_tree (search, path, FALSE, error));
+}
 
-  scan_folder (search, folder);
-  if (search->n_found == n_before)
-    scan_subfolders (search, folder);
-  if (g_cancellable_set_error_if_cancelled (search->cancellable, error))
+static gboolean
+search_archive (Search *search, TlSource *source, const char *path, GError **error)
+{
+  g_autofree char *folder = tl_archive_cache_unpack (source, path, search->cancellable, error);
+  gboolean has_trace = folder != NULL && scan_tree (search, folder, TRUE), is_damaged;
+
+  if (folder == NULL || g_cancellable_set_error_if_cancelled (search->cancellable, error))
     return FALSE;
-  if (search->n_found > n_before)
+  if (has_trace)
     return TRUE;
 
-  titles = dup_format_titles ();
-  g_set_error (error, TL_ERROR, TL_ERROR_NOT_A_TRACE,
-               _ ("This folder holds no trace in a format that Traceloom reads (%s)"), titles);
-  tl_prefix_error_with_path (error, path);
-  return FALSE;
+  is_damaged = tl_archive_cache_is_damaged (folder);
+  tl_archive_cache_drop (folder);
+  return is_damaged ? tl_source_fail (source, error, TL_ERROR_INCOMPLETE,
+                                      _ ("The archive is cut off or corrupt before any trace"))
+                    : refuse_tree (search, path, TRUE, error);
 }
 
 /* A file's companions lie beside the file, not beside a link to it. */
@@ -175,7 +279,7 @@ tl_locate (const char *const *paths, GCancellable *cancellable)
   TlFound *found = g_new (TlFound, 1);
   g_autoptr (GHashTable) claimed = g_hash_table_new (g_str_hash, g_str_equal);
   Search search = { g_ptr_array_new_with_free_func ((GDestroyNotify) tl_input_unref), claimed, 0,
-                    cancellable };
+                    cancellable, NULL };
 
   *found =
       (TlFound){ search.inputs, g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free) };
@@ -187,6 +291,7 @@ tl_locate (const char *const *paths, GCancellable *cancellable)
       if (!(g_file_test (path, G_FILE_TEST_IS_DIR) ? search_folder (&search, path, &error)
                                                    : probe_file (&search, path, FALSE, &error)))
         g_ptr_array_add (found->errors, error);
+      g_clear_error (&search.hint);
     }
 
   return found;

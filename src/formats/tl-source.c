@@ -1,5 +1,6 @@
 #include "tl-source.h"
 
+#include "tl-archive.h"
 #include "tl-fast-gzip.h"
 #include "tl-scope.h"
 
@@ -17,6 +18,11 @@
 /* ISA-L copies the first 64 KiB of each piece that it inflates, so pieces grow to this. */
 #define INFLATED_BLOCK_BYTES ((gsize) 256 << 10)
 #define GZIP_WINDOW_BITS (15 + 16)
+#define MAGIC_BYTES 10
+
+/* A file may expand to the greater of these. Real traces stay below 50 times. */
+#define FREE_EXPANSION_BYTES ((guint64) 256 << 20)
+#define MOST_EXPANSION 300
 
 typedef struct
 {
@@ -39,6 +45,9 @@ struct _TlSource
   GCancellable *cancellable;
 
   Inflater *inflater;
+  TlArchive *archive; /* instead, for anything but a single layer of gzip */
+  guint8 *archive_input;
+  guint64 expanded_bytes;
   const char *damage;
   gboolean ended;
   gboolean line_was_cut;
@@ -49,6 +58,12 @@ struct _TlSource
   gsize end;
   guint64 offset;
 };
+
+static inline gboolean
+is_compressed (const TlSource *self)
+{
+  return self->inflater != NULL || self->archive != NULL;
+}
 
 static void
 count_progress (TlSource *self, guint64 offset)
@@ -176,6 +191,53 @@ read_inflated (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
   return read_with_zlib (self, into, size_bytes, error);
 }
 
+static const guint8 *
+feed_archive (gpointer user_data, gsize *size_bytes, GError **error)
+{
+  TlSource *self = user_data;
+  gssize n_read = read_file (self, self->archive_input, BLOCK_BYTES, error);
+
+  *size_bytes = (gsize) MAX (n_read, 0);
+  return n_read >= 0 ? self->archive_input : NULL;
+}
+
+/* Returns 0, or -1 on an error. */
+static gssize
+end_archive (TlSource *self, GError **error)
+{
+  gboolean is_damaged;
+
+  if (!tl_archive_check (self->archive, &is_damaged, error))
+    return -1;
+
+  if (is_damaged)
+    self->damage = _ ("The compressed data is cut off or corrupt");
+  return 0;
+}
+
+static gssize
+read_archive (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
+{
+  gsize n_read;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return -1;
+
+  /* A read that meets damage gives nothing, so each is kept short. */
+  n_read = tl_archive_read (self->archive, into, MIN (size_bytes, BLOCK_BYTES));
+  return n_read > 0 ? (gssize) n_read : end_archive (self, error);
+}
+
+static gssize
+read_expanded (TlSource *self, guint8 *into, gsize size_bytes, GError **error)
+{
+  gssize n_read =
+      (self->archive != NULL ? read_archive : read_inflated) (self, into, size_bytes, error);
+
+  self->expanded_bytes += (guint64) MAX (n_read, 0);
+  return n_read < 0 || tl_source_check_expansion (self, self->expanded_bytes, error) ? n_read : -1;
+}
+
 static gboolean
 make_room (TlSource *self, gsize wanted_bytes, GError **error)
 {
@@ -199,19 +261,66 @@ make_room (TlSource *self, gsize wanted_bytes, GError **error)
   return TRUE;
 }
 
-static gboolean
-detect_gzip (TlSource *self, GError **error)
+static void
+free_inflater (Inflater *inflater)
 {
-  guint8 magic[2];
+  inflateEnd (&inflater->stream);
+  g_free (inflater->fast);
+  g_free (inflater);
+}
 
-  if (pread (self->fd, magic, sizeof magic, 0) != sizeof magic || magic[0] != 0x1f
-      || magic[1] != 0x8b)
+static gboolean
+is_gzip (const guint8 *head, gsize head_bytes)
+{
+  return head_bytes >= 2 && head[0] == 0x1f && head[1] == 0x8b;
+}
+
+static gboolean
+open_archive (TlSource *self, GError **error)
+{
+  TlMember member;
+
+  g_clear_pointer (&self->inflater, free_inflater);
+  lseek (self->fd, 0, SEEK_SET);
+  self->read_bytes = self->expanded_bytes = self->end = 0;
+  self->damage = NULL;
+
+  self->archive_input = g_malloc (BLOCK_BYTES);
+  self->archive = tl_archive_new (TL_ARCHIVE_STREAM, feed_archive, self, error);
+  if (self->archive == NULL)
+    {
+      tl_prefix_error_with_path (error, self->path);
+      return FALSE;
+    }
+
+  self->ended = !tl_archive_next (self->archive, &member);
+  return !self->ended || end_archive (self, error) == 0;
+}
+
+/* Some profilers write gzip under a name that does not say so, and then it gets gzipped again. */
+static gboolean
+detect_compression (TlSource *self, GError **error)
+{
+  guint8 magic[MAGIC_BYTES];
+  gssize n_read = pread (self->fd, magic, sizeof magic, 0);
+  gsize head_bytes = (gsize) MAX (n_read, 0);
+  const guint8 *head;
+
+  if (tl_archive_sniff_stream (magic, head_bytes))
+    return open_archive (self, error);
+  if (!is_gzip (magic, head_bytes))
     return TRUE;
 
   self->inflater = g_new0 (Inflater, 1);
   self->inflater->fast = tl_fast_gzip_new (self->fd);
-  return inflateInit2 (&self->inflater->stream, GZIP_WINDOW_BITS) == Z_OK
-         || tl_error_no_memory (error);
+  if (inflateInit2 (&self->inflater->stream, GZIP_WINDOW_BITS) != Z_OK)
+    return tl_error_no_memory (error);
+
+  head = tl_source_peek (self, MAGIC_BYTES, &head_bytes, error);
+  if (head == NULL)
+    return FALSE;
+  return !(is_gzip (head, head_bytes) || tl_archive_sniff_stream (head, head_bytes))
+         || open_archive (self, error);
 }
 
 TlSource *
@@ -244,21 +353,18 @@ tl_source_open (const char *path, TlProgress *progress, GCancellable *cancellabl
     }
 
   self->file_bytes = (guint64) status.st_size;
-  return detect_gzip (self, error) ? g_steal_pointer (&self) : NULL;
+  return detect_compression (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
 tl_source_free (TlSource *self)
 {
-  if (self->inflater != NULL)
-    {
-      inflateEnd (&self->inflater->stream);
-      g_free (self->inflater->fast);
-    }
+  g_clear_pointer (&self->inflater, free_inflater);
+  g_clear_pointer (&self->archive, tl_archive_free);
   if (self->fd >= 0)
     close (self->fd);
 
-  g_free (self->inflater);
+  g_free (self->archive_input);
   g_free (self->buffer);
   g_free (self->path);
   g_free (self->name);
@@ -286,7 +392,7 @@ tl_source_peek (TlSource *self, gsize wanted_bytes, gsize *available_bytes, GErr
 
   while (self->end - self->start < wanted_bytes && !self->ended)
     {
-      gssize n_read = (self->inflater != NULL ? read_inflated : read_file) (
+      gssize n_read = (is_compressed (self) ? read_expanded : read_file) (
           self, self->buffer + self->end, self->capacity - self->end, error);
 
       if (n_read < 0)
@@ -315,11 +421,11 @@ tl_source_measure (TlSource *self, guint64 *size_bytes, GError **error)
 
   g_assert (self->offset == 0);
 
-  while (self->inflater != NULL && !self->ended)
+  while (is_compressed (self) && !self->ended)
     if (tl_source_peek (self, available + 1, &available, error) == NULL)
       return FALSE;
 
-  *size_bytes = self->inflater != NULL ? available : self->file_bytes;
+  *size_bytes = is_compressed (self) ? available : self->file_bytes;
   return TRUE;
 }
 
@@ -330,7 +436,7 @@ tl_source_peek_at (TlSource *self,
                    gsize *available_bytes,
                    GError **error)
 {
-  guint64 size_bytes = self->inflater != NULL ? self->end : self->file_bytes;
+  guint64 size_bytes = is_compressed (self) ? self->end : self->file_bytes;
   guint64 buffer_offset = self->offset - self->start;
 
   self->offset = MIN (offset_bytes, size_bytes);
@@ -401,6 +507,22 @@ gboolean
 tl_source_line_was_cut (const TlSource *self)
 {
   return self->line_was_cut;
+}
+
+const char *
+tl_source_get_damage (const TlSource *self)
+{
+  return self->damage;
+}
+
+gboolean
+tl_source_check_expansion (const TlSource *self, guint64 expanded_bytes, GError **error)
+{
+  return expanded_bytes <= FREE_EXPANSION_BYTES
+         || expanded_bytes / MOST_EXPANSION <= self->file_bytes
+         || tl_source_fail (self, error, TL_ERROR_LIMIT,
+                            _ ("The file expands to more than the limit of 300 times its size. If "
+                               "it is a real trace, unpack it first"));
 }
 
 void

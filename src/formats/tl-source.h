@@ -6,7 +6,7 @@
 
 #include <gio/gio.h>
 
-/* Streams the bytes of one regular file, inflating gzip on the way. It reads and never maps, so a
+/* Streams the bytes of one regular file, decompressing it on the way. It reads and never maps, so a
  * file that shrinks is an error and not a SIGBUS. Its errors start with the file's path. */
 typedef struct _TlSource TlSource;
 
@@ -36,8 +36,8 @@ const guint8 *tl_source_peek (TlSource *self,
 /* Consumes bytes that the last peek returned. */
 void tl_source_skip (TlSource *self, gsize size_bytes);
 
-/* For files with footers or pointers. Call this before anything is skipped; a gzip file is then
- * inflated into memory whole. */
+/* For files with footers or pointers. Call this before anything is skipped; a compressed file is
+ * then inflated into memory whole. */
 gboolean tl_source_measure (TlSource *self, guint64 *size_bytes, GError **error);
 
 /* After tl_source_measure(): peeks at an offset. Past the end there are no bytes. */
@@ -57,9 +57,15 @@ gboolean tl_source_read_line (TlSource *self, char **line, GError **error);
 /* Whether the last line read had no line end, as in a file that was cut. */
 gboolean tl_source_line_was_cut (const TlSource *self);
 
-/* A gzip stream that is cut or corrupt ends early, like a cut file. If that happened, this warns
- * and marks the trace as incomplete. */
+/* A compressed stream that is cut or corrupt ends early, like a cut file. This says so, if that has
+ * happened, and is NULL otherwise. */
+const char *tl_source_get_damage (const TlSource *self);
+
+/* Warns of such damage, and marks the trace as incomplete. */
 void tl_source_report_damage (const TlSource *self, TlBuilder *builder);
+
+/* Fails if that is more than a file of this size may expand to. */
+gboolean tl_source_check_expansion (const TlSource *self, guint64 expanded_bytes, GError **error);
 
 /* Sets an error that names the file, and returns FALSE. */
 gboolean tl_source_fail (const TlSource *self,

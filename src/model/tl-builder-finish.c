@@ -15,8 +15,8 @@ compare_tracks (gconstpointer a, gconstpointer b)
   return TL_COMPARE (left->number, right->number);
 }
 
-static void
-link_tracks (TlTraceData *data)
+void
+tl_trace_data_link_tracks (TlTraceData *data)
 {
   TlTrack *tracks = (TlTrack *) data->tracks->data;
   g_autoptr (GPtrArray) sorted = g_ptr_array_sized_new (data->tracks->len);
@@ -210,7 +210,7 @@ tl_builder_finish (TlBuilder *self, GError **error)
   tl_store_trim (self->store);
   data->contexts = tl_context_writer_finish (&self->contexts, &data->n_contexts);
   measure_contexts (data);
-  link_tracks (data);
+  tl_trace_data_link_tracks (data);
   for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)
     g_array_sort (data->series[kind], compare_series);
   measure_heap (data);

@@ -57,5 +57,8 @@ const TlTraceData *tl_trace_get_data (TlTrace *self);
 void tl_trace_data_cover_time (TlTraceData *self, gint64 time_ns);
 void tl_trace_data_cover_series (TlTraceData *self, const TlSeries *series);
 
+/* Sets first_track, and the children and siblings of tracks that have none yet. */
+void tl_trace_data_link_tracks (TlTraceData *data);
+
 /* Merges the tracks' heap changes into the live curve, and finds its peak. */
 void tl_trace_data_merge_live_curve (TlTraceData *self, TlStore *store);

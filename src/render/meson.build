@@ -8,10 +8,11 @@ render_sources = files(
   'tl-ruler.c',
   'tl-theme.c',
 )
+subdir('compare')
 subdir('memory')
 subdir('timeline')
 subdir('tree')
-render_includes = include_directories('.', 'memory', 'timeline', 'tree')
+render_includes = include_directories('.', 'compare', 'memory', 'timeline', 'tree')
 
 render_lib = static_library('tl-render',
   render_sources,

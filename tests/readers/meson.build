@@ -1,3 +1,5 @@
+support_sources += files('../support/tl-test-show.c')
+
 unit_tests += files(
   'test-damage.c',
   'test-hpc-classic.c',

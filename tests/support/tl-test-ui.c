@@ -3,6 +3,7 @@
 #include "tl-application.h"
 #include "tl-settings.h"
 #include "tl-trace-view.h"
+#include "tl-view-file.h"
 
 static TlApplication *application;
 
@@ -15,6 +16,24 @@ open_window (TlTestUi *self)
   tl_test_ui_settle (self);
 }
 
+/* with-desktop gives the test a home folder of its own, and nowhere else may this run. */
+static void
+forget_views (void)
+{
+  g_autofree char *path = tl_view_file_dup_path ("");
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GDir) views = g_dir_open (folder, 0, NULL);
+  const char *name;
+
+  g_assert_nonnull (g_getenv ("TRACELOOM_SCRATCH_HOME"));
+  while (views != NULL && (name = g_dir_read_name (views)) != NULL)
+    {
+      g_autofree char *view = g_build_filename (folder, name, NULL);
+
+      remove (view);
+    }
+}
+
 static void
 set_up (TlTestUi *self, gconstpointer unused)
 {
@@ -25,6 +44,7 @@ set_up (TlTestUi *self, gconstpointer unused)
   keys = g_settings_schema_list_keys (schema);
   for (guint i = 0; keys[i] != NULL; i++)
     g_settings_reset (tl_get_settings (), keys[i]);
+  forget_views ();
   open_window (self);
 }
 

@@ -1,4 +1,4 @@
-/* Conditions from what people type. */
+/* Conditions from what people type, and back. */
 
 #include "tl-condition.h"
 #include "tl-pattern.h"
@@ -149,4 +149,20 @@ tl_condition_parse (const char *text, GError **error)
     }
 
   return parse_argument (&fields, start + strlen (name), error) ? tl_condition_new (&fields) : NULL;
+}
+
+char *
+tl_condition_to_string (const TlCondition *self)
+{
+  GString *text = g_string_new (self->is_negated ? NEGATION : "");
+  const char *unit = self->kind == TL_IF_SIZE ? "" : "ns";
+
+  g_string_append (text, names[self->kind]);
+  if (tl_condition_kind_has_pattern (self->kind))
+    g_string_append_printf (text, "%c%s", OPERATORS[self->match], self->text);
+  if (tl_condition_kind_has_range (self->kind))
+    g_string_append_printf (text, "=%" G_GINT64_FORMAT "%s" RANGE_MARK, self->min, unit);
+  if (tl_condition_kind_has_range (self->kind) && self->end != TL_NO_END)
+    g_string_append_printf (text, "%" G_GINT64_FORMAT "%s", self->end, unit);
+  return g_string_free (text, FALSE);
 }

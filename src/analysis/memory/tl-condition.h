@@ -87,6 +87,9 @@ char *tl_conditions_describe (const GPtrArray *conditions);
 /* Reads the command line's notation, as in "size=1KiB.." or "not-function:parse". */
 TlCondition *tl_condition_parse (const char *text, GError **error);
 
+/* Writes that notation, for any kind but TL_IF_GROUP. */
+char *tl_condition_to_string (const TlCondition *self);
+
 /* Sets the range of `fields` from two texts with units. An empty one leaves that side open, and two
  * equal ones mean that value alone. */
 gboolean tl_condition_read_range (TlCondition *fields,

@@ -32,6 +32,12 @@ typedef struct
 TlGroups *tl_groups_new (TlTrace *trace, TlSplit split);
 void tl_groups_free (TlGroups *self);
 
+static inline gboolean
+tl_groups_has_id (const TlGroups *self, guint32 id)
+{
+  return self->ids[id] == id;
+}
+
 static inline guint
 tl_groups_get_fields (const TlGroups *self)
 {

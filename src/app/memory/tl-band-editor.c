@@ -1,6 +1,5 @@
 #include "tl-band-editor.h"
 
-#include "tl-live-chart.h"
 #include "tl-painted.h"
 
 #include <glib/gi18n.h>
@@ -44,10 +43,9 @@ free_band (gpointer data)
 }
 
 static char *
-describe_selection (TlBandEditor *self)
+describe (TlBandEditor *self, const TlFilter *filter)
 {
   TlTrace *trace = tl_document_get_trace (self->document);
-  const TlFilter *filter = tl_document_get_filter (self->document);
   g_autoptr (GPtrArray) conditions = tl_filter_list_conditions (filter, trace);
   g_autofree char *blocks = tl_conditions_describe (conditions);
   g_autofree char *tracks =
@@ -61,7 +59,7 @@ update (TlBandEditor *self)
 {
   gboolean is_all = tl_filter_is_all (tl_document_get_filter (self->document));
   gboolean is_full = self->bands->len == TL_MOST_NAMED_FILTERS;
-  g_autofree char *selection = describe_selection (self);
+  g_autofree char *selection = describe (self, tl_document_get_filter (self->document));
 
   gtk_label_set_text (self->sentence, is_full  ? _ ("There is no room for another band.")
                                       : is_all ? _ ("Select some blocks to make a band of them.")
@@ -128,26 +126,28 @@ connect_part (GtkBuilder *builder,
   return part;
 }
 
+/* An empty name stands for the filter's sentence. */
 static void
-add_band (TlBandEditor *self)
+append_band (TlBandEditor *self,
+             const char *name,
+             TlColor color,
+             const TlFilter *filter,
+             gboolean is_on)
 {
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/io/github/traceloom/Traceloom/tl-band-row.ui");
-  g_autofree char *sentence = describe_selection (self);
-  const char *name = gtk_editable_get_text (self->name);
-  GdkRGBA color =
-      tl_color_to_rgba (tl_get_current_theme ()->curves[self->n_made++ % TL_N_CURVE_COLORS], 1);
+  g_autofree char *sentence = describe (self, filter);
+  GdkRGBA rgba = tl_color_to_rgba (color, 1);
   Band *band = g_new0 (Band, 1);
-  TlFilter all = TL_FILTER_ALL;
 
   gtk_editable_set_text (GTK_EDITABLE (gtk_builder_get_object (builder, "name")),
                          *name != '\0' ? name : sentence);
-  gtk_color_chooser_set_rgba (GTK_COLOR_CHOOSER (gtk_builder_get_object (builder, "color")),
-                              &color);
+  gtk_color_chooser_set_rgba (GTK_COLOR_CHOOSER (gtk_builder_get_object (builder, "color")), &rgba);
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (gtk_builder_get_object (builder, "check")), is_on);
 
   band->editor = self;
-  band->id = self->n_made;
-  band->filter = tl_filter_copy (tl_document_get_filter (self->document));
+  band->id = ++self->n_made;
+  band->filter = tl_filter_copy (filter);
   band->row = GTK_WIDGET (gtk_builder_get_object (builder, "row"));
   band->check = connect_part (builder, "check", "toggled", on_band_changed, band);
   band->color = connect_part (builder, "color", "color-set", on_band_changed, band);
@@ -159,13 +159,23 @@ add_band (TlBandEditor *self)
 
   gtk_box_append (self->list, band->row);
   g_ptr_array_add (self->bands, band);
-  gtk_editable_set_text (self->name, "");
-  gtk_popover_popdown (GTK_POPOVER (self));
+  update (self);
+  on_band_changed (band);
+}
+
+static void
+add_band (TlBandEditor *self)
+{
+  g_auto (TlFilter) filter = tl_filter_copy (tl_document_get_filter (self->document));
+  TlFilter all = TL_FILTER_ALL;
 
   /* The chart shows only what is selected, and the new band is to be seen among the others. */
-  all.charges_own_code = band->filter.charges_own_code;
+  all.charges_own_code = filter.charges_own_code;
   tl_selection_set_filter (tl_document_get_selection (self->document), &all);
-  on_band_changed (band);
+  append_band (self, gtk_editable_get_text (self->name),
+               tl_get_current_theme ()->curves[self->n_made % TL_N_CURVE_COLORS], &filter, TRUE);
+  gtk_editable_set_text (self->name, "");
+  gtk_popover_popdown (GTK_POPOVER (self));
 }
 
 static guint32
@@ -232,14 +242,49 @@ tl_band_editor_list (TlBandEditor *self)
 
   for (guint i = 0; i < self->bands->len; i++)
     {
-      const Band *band = g_ptr_array_index (self->bands, i);
-      GdkRGBA color;
+      gboolean is_on;
+      g_autoptr (TlNamedFilter) band = tl_band_editor_dup_band (self, i, &is_on);
 
-      gtk_color_chooser_get_rgba (band->color, &color);
-      if (gtk_check_button_get_active (band->check))
-        g_ptr_array_add (list, tl_named_filter_new (band->id, gtk_editable_get_text (band->name),
-                                                    pack_color (&color), &band->filter));
+      if (is_on)
+        g_ptr_array_add (list, g_steal_pointer (&band));
     }
 
   return list->len > 0 ? g_steal_pointer (&list) : NULL;
+}
+
+guint
+tl_band_editor_get_length (TlBandEditor *self)
+{
+  return self->bands->len;
+}
+
+TlNamedFilter *
+tl_band_editor_dup_band (TlBandEditor *self, guint index, gboolean *is_on)
+{
+  const Band *band = g_ptr_array_index (self->bands, index);
+  GdkRGBA color;
+
+  gtk_color_chooser_get_rgba (band->color, &color);
+  *is_on = gtk_check_button_get_active (band->check);
+  return tl_named_filter_new (band->id, gtk_editable_get_text (band->name), pack_color (&color),
+                              &band->filter);
+}
+
+gboolean
+tl_band_editor_add (TlBandEditor *self,
+                    const char *name,
+                    TlColor color,
+                    const TlFilter *filter,
+                    gboolean is_on)
+{
+  for (guint i = 0; i < self->bands->len; i++)
+    if (tl_filter_equal (&((Band *) self->bands->pdata[i])->filter, filter)
+        && g_str_equal (gtk_editable_get_text (((Band *) self->bands->pdata[i])->name), name))
+      return TRUE;
+
+  if (self->bands->len == TL_MOST_NAMED_FILTERS)
+    return FALSE;
+
+  append_band (self, name, color, filter, is_on);
+  return TRUE;
 }

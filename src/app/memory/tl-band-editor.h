@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tl-document.h"
+#include "tl-live-chart.h"
 
 #include <gtk/gtk.h>
 
@@ -13,3 +14,13 @@ void tl_band_editor_set_document (TlBandEditor *self, TlDocument *document);
 
 /* Those that are switched on, as TlNamedFilters; NULL if there are none. */
 GPtrArray *tl_band_editor_list (TlBandEditor *self);
+
+guint tl_band_editor_get_length (TlBandEditor *self);
+TlNamedFilter *tl_band_editor_dup_band (TlBandEditor *self, guint index, gboolean *is_on);
+
+/* Does nothing if it has such a band, and returns FALSE if there is no room. */
+gboolean tl_band_editor_add (TlBandEditor *self,
+                             const char *name,
+                             TlColor color,
+                             const TlFilter *filter,
+                             gboolean is_on);

@@ -225,3 +225,9 @@ tl_memory_pane_set_document (TlMemoryPane *self, TlDocument *document)
                                    _ ("This trace records no deaths of blocks"));
     }
 }
+
+TlBandEditor *
+tl_memory_pane_get_bands (TlMemoryPane *self)
+{
+  return self->bands;
+}

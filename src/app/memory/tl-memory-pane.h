@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tl-document.h"
+#include "tl-band-editor.h"
 
 #include <adwaita.h>
 
@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE (TlMemoryPane, tl_memory_pane, TL, MEMORY_PANE, AdwBin)
 
 /* Once, before the pane is shown. */
 void tl_memory_pane_set_document (TlMemoryPane *self, TlDocument *document);
+
+TlBandEditor *tl_memory_pane_get_bands (TlMemoryPane *self);

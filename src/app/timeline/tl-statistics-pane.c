@@ -186,18 +186,6 @@ add_column (TlStatisticsPane *self, const Column *column, gboolean sorts)
     gtk_column_view_sort_by_column (self->view, added, GTK_SORT_ASCENDING);
 }
 
-/* GTK has no call to align a title, so this reaches into the header. */
-static void
-align_titles (TlStatisticsPane *self)
-{
-  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
-
-  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL;
-       title = gtk_widget_get_next_sibling (title))
-    if (gtk_widget_get_prev_sibling (title) != NULL && gtk_widget_get_first_child (title) != NULL)
-      gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
-}
-
 static void
 show_columns (TlStatisticsPane *self, TlStatisticsTable table)
 {
@@ -217,7 +205,7 @@ show_columns (TlStatisticsPane *self, TlStatisticsTable table)
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     if ((columns[i].tables >> table) & 1)
       add_column (self, &columns[i], columns[i].stat == sorted_by);
-  align_titles (self);
+  tl_column_view_align_titles (self->view);
 }
 
 static void

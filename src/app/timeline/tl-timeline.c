@@ -40,6 +40,7 @@ tl_timeline_make_scene (TlTimeline *self)
         self->is_walking && gtk_widget_has_focus (GTK_WIDGET (self)) ? self->focused_row : TL_NONE,
     .focus = tl_selection_get_focus (get_selection (self)),
     .route = route != NULL ? route->ends : NULL,
+    .path = tl_document_get_drawn_path (document),
   };
 
   tl_timeline_queries_fill (self->queries, &scene);
@@ -352,4 +353,12 @@ tl_timeline_count_tracks (TlTimeline *self)
   g_autoptr (GArray) tracks = tl_timeline_layout_list_tracks (self->layout);
 
   return tracks->len;
+}
+
+void
+tl_timeline_imitate (TlTimeline *self, TlTimeline *other)
+{
+  fit_scroll (self);
+  gtk_adjustment_set_value (tl_timeline_get_scroll (self),
+                            gtk_adjustment_get_value (tl_timeline_get_scroll (other)));
 }

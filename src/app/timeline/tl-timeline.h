@@ -10,3 +10,6 @@ void tl_timeline_fold_all (TlTimeline *self, gboolean open);
 
 /* Those with spans or samples. */
 guint tl_timeline_count_tracks (TlTimeline *self);
+
+/* Scrolls as far down as the other has. */
+void tl_timeline_imitate (TlTimeline *self, TlTimeline *other);

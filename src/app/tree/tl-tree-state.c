@@ -452,3 +452,18 @@ tl_tree_state_set_metrics (TlTreeState *self, TlMetricSet *metrics)
   ask (self);
   g_signal_emit (self, signals[METRICS_CHANGED], 0);
 }
+
+void
+tl_tree_state_imitate (TlTreeState *self, TlTreeState *other)
+{
+  TlTreeOrder order = other->question.order;
+
+  if (order.metric != TL_NONE)
+    order.metric = tl_metric_set_find (
+        self->question.metrics, tl_metric_set_get (other->question.metrics, order.metric)->name);
+  self->question.order = order;
+  tl_openings_free (self->question.openings);
+  self->question.openings = tl_openings_copy (other->question.openings);
+  fit_order (self);
+  ask (self);
+}

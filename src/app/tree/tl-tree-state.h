@@ -28,6 +28,9 @@ gboolean tl_tree_state_is_working (TlTreeState *self);
 /* While paused, it puts off its questions. */
 void tl_tree_state_set_paused (TlTreeState *self, gboolean is_paused);
 
+/* Takes over the view, order and open rows of a tree of an earlier reading of the trace. */
+void tl_tree_state_imitate (TlTreeState *self, TlTreeState *other);
+
 /* TL_MERGED is the flame graph. */
 void tl_tree_state_set_direction (TlTreeState *self, TlTreeDirection direction);
 

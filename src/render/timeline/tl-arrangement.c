@@ -59,7 +59,10 @@ tl_arrangement_set_pinned (TlArrangement *self, guint64 subject, gboolean is_pin
 static int
 compare_pins (gconstpointer a, gconstpointer b)
 {
-  return TL_COMPARE (((const TlRowChoice *) a)->pin, ((const TlRowChoice *) b)->pin);
+  const TlRowChoice *left = a, *right = b;
+
+  return left->pin != right->pin ? TL_COMPARE (left->pin, right->pin)
+                                 : TL_COMPARE (left->subject, right->subject);
 }
 
 static void
@@ -165,4 +168,18 @@ tl_arrangement_reset (TlArrangement *self)
   g_hash_table_remove_all (self->choices);
   tl_arrangement_set_filter (self, NULL);
   self->size = 0;
+}
+
+GArray *
+tl_arrangement_list (const TlArrangement *self)
+{
+  GArray *choices = g_array_new (FALSE, FALSE, sizeof (TlRowChoice));
+  GHashTableIter iter;
+  gpointer choice;
+
+  g_hash_table_iter_init (&iter, self->choices);
+  while (g_hash_table_iter_next (&iter, NULL, &choice))
+    g_array_append_vals (choices, choice, 1);
+  g_array_sort (choices, compare_pins);
+  return choices;
 }

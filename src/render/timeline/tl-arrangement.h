@@ -31,6 +31,9 @@ void tl_arrangement_set_pinned (TlArrangement *self, guint64 subject, gboolean i
 /* The TlRowChoices of the pinned rows, in their order. */
 GArray *tl_arrangement_list_pinned (const TlArrangement *self);
 
+/* All TlRowChoices, the pinned ones last and in their order. */
+GArray *tl_arrangement_list (const TlArrangement *self);
+
 guint tl_arrangement_count_hidden (const TlArrangement *self);
 void tl_arrangement_show_all (TlArrangement *self);
 

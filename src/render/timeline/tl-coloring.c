@@ -194,3 +194,25 @@ tl_coloring_resolve (TlColoring *self, const TlTheme *theme)
   self->resolved = g_bytes_new_take (colors, count_functions (self) * sizeof (TlColor));
   return self->resolved;
 }
+
+GArray *
+tl_coloring_list (const TlColoring *self)
+{
+  GArray *choices = g_array_new (FALSE, FALSE, sizeof (TlColorChoice));
+
+  for (guint i = 0; i < 2 * TL_N_COLOR_MODES; i++)
+    {
+      GHashTable *table = (i % 2 == 0 ? self->chosen : self->hidden)[i / 2];
+      g_autoptr (GList) keys =
+          g_list_sort (g_hash_table_get_keys (table), (GCompareFunc) g_strcmp0);
+
+      for (GList *key = keys; key != NULL; key = key->next)
+        g_array_append_vals (
+            choices,
+            &(TlColorChoice){ i / 2, key->data, i % 2 != 0,
+                              GPOINTER_TO_UINT (g_hash_table_lookup (table, key->data)) },
+            1);
+    }
+
+  return choices;
+}

@@ -20,6 +20,18 @@ guint tl_coloring_count_hidden (const TlColoring *self);
 void tl_coloring_show_all (TlColoring *self);
 void tl_coloring_forget_choices (TlColoring *self);
 
+/* That a key is hidden, or else that it has a colour. */
+typedef struct
+{
+  TlColorMode mode;
+  const char *key;
+  gboolean is_hidden;
+  TlColor color;
+} TlColorChoice;
+
+/* Those of all modes, in a fixed order. */
+GArray *tl_coloring_list (const TlColoring *self);
+
 /* A function's colour, hidden or not. */
 TlColor tl_coloring_get_color (TlColoring *self, const TlTheme *theme, guint32 function);
 

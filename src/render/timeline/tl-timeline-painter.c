@@ -133,6 +133,8 @@ tl_timeline_paint (TlCanvas *canvas, const TlTimelineScene *scene)
 
   tl_canvas_fill (canvas, TL_HEADER_WIDTH - 1, 0, 1, canvas->height, theme->rule);
   tl_arrows_paint (canvas, arrows);
+  if (scene->path != NULL)
+    tl_path_line_paint (canvas, scene);
   if (tl_filter_has_times (scene->filter))
     tl_ruler_paint_selection (canvas, &scene->axis, scene->filter, 0, canvas->height, 0,
                               canvas->height);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tl-critical-path.h"
 #include "tl-focus.h"
 #include "tl-ruler.h"
 #include "tl-search.h"
@@ -37,6 +38,7 @@ typedef struct
   const TlHits *hits;
   const TlShares *shares; /* for folded rows */
   GBytes *route;          /* the only messages that have arrows */
+  const TlCriticalPath *path;
 } TlTimelineScene;
 
 /* Costs in proportion to the visible pixels, whatever the size of the trace. */

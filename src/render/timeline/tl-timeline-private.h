@@ -38,6 +38,7 @@ void tl_shares_paint_bin (TlCanvas *canvas,
                           int bottom,
                           double height);
 
+void tl_path_line_paint (TlCanvas *canvas, const TlTimelineScene *scene);
 void tl_strips_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
 void tl_row_header_paint (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row);
 

@@ -3,6 +3,7 @@
 #include "tl-timeline-layout-private.h"
 
 #include "tl-focus.h"
+#include "tl-subjects.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -25,14 +26,6 @@
 #define MOST_STRIPS 1200000
 #define MOST_HEIGHT (G_MAXINT / 4)
 
-typedef enum
-{
-  OF_TRACK = 1,
-  OF_COUNTER,
-  OF_PINNED,
-  OF_KIND /* and on, for each TlRowKind */
-} SubjectKind;
-
 /* A track or counter among its siblings. */
 typedef struct
 {
@@ -44,14 +37,14 @@ typedef struct
 static guint64
 get_counter_subject (const TlTimelineLayout *self, const TlCounterGroup *counter)
 {
-  return tl_id_pair (OF_COUNTER,
+  return tl_id_pair (TL_OF_COUNTER,
                      g_str_hash (((const TlSeries *) self->curves->pdata[counter->first])->name));
 }
 
 static TlRowChoice
 get_track_choice (const TlTimelineLayout *self, guint32 track)
 {
-  return tl_arrangement_get (self->arrangement, tl_id_pair (OF_TRACK, track));
+  return tl_arrangement_get (self->arrangement, tl_id_pair (TL_OF_TRACK, track));
 }
 
 static int
@@ -74,10 +67,10 @@ list_children (const TlTimelineLayout *self, guint32 parent, gboolean with_pinne
       TlRowChoice choice = get_track_choice (self, id);
 
       if (self->is_shown[id] && (with_pinned || choice.pin == 0))
-        g_array_append_vals (
-            members,
-            &(Member){ id, choice.rank > 0 ? choice.rank : place, tl_id_pair (OF_TRACK, parent) },
-            1);
+        g_array_append_vals (members,
+                             &(Member){ id, choice.rank > 0 ? choice.rank : place,
+                                        tl_id_pair (TL_OF_TRACK, parent) },
+                             1);
     }
 
   g_array_sort (members, compare_members);
@@ -179,7 +172,7 @@ add_strips (TlTimelineLayout *self, TlRow *row, const TlSeries *series, guint n_
 static gboolean
 admit (const TlTimelineLayout *self, TlRow *row, guint32 id)
 {
-  place_row (self, row, tl_id_pair (OF_KIND + row->kind, id), NULL);
+  place_row (self, row, tl_id_pair (TL_OF_KIND + row->kind, id), NULL);
   if (!tl_arrangement_get (self->arrangement, row->subject).is_hidden)
     return TRUE;
 
@@ -216,14 +209,14 @@ make_track_row (const TlTimelineLayout *self,
                 const Member *shown,
                 guint indent)
 {
-  g_autofree char *path = shown->family == tl_id_pair (OF_PINNED, 0)
+  g_autofree char *path = shown->family == tl_id_pair (TL_OF_PINNED, 0)
                               ? tl_trace_dup_track_path (self->trace, shown->id)
                               : NULL;
   TlRow row = make_row (kind, track,
                         path != NULL ? path : tl_trace_get_track (self->trace, shown->id)->name,
                         indent, shown->id);
 
-  place_row (self, &row, tl_id_pair (OF_TRACK, shown->id), shown);
+  place_row (self, &row, tl_id_pair (TL_OF_TRACK, shown->id), shown);
   self->row_of_track[track] = self->rows->len;
   return row;
 }
@@ -391,7 +384,8 @@ add_counters (TlTimelineLayout *self)
       if (!choice.is_hidden && choice.pin == 0)
         g_array_append_vals (
             members,
-            &(Member){ i, choice.rank > 0 ? choice.rank : i + 1, tl_id_pair (OF_COUNTER, 0) }, 1);
+            &(Member){ i, choice.rank > 0 ? choice.rank : i + 1, tl_id_pair (TL_OF_COUNTER, 0) },
+            1);
     }
 
   if (members->len == 0)
@@ -415,9 +409,9 @@ add_pinned (TlTimelineLayout *self)
   for (guint i = 0; i < pinned->len; i++)
     {
       const TlRowChoice *choice = &g_array_index (pinned, TlRowChoice, i);
-      Member member = { (guint32) choice->subject, choice->pin, tl_id_pair (OF_PINNED, 0) };
+      Member member = { (guint32) choice->subject, choice->pin, tl_id_pair (TL_OF_PINNED, 0) };
 
-      if (choice->subject == tl_id_pair (OF_TRACK, member.id) && self->is_shown[member.id])
+      if (choice->subject == tl_id_pair (TL_OF_TRACK, member.id) && self->is_shown[member.id])
         add_track (self, &member, 0);
 
       for (member.id = 0; !choice->is_hidden && member.id < self->counters->len; member.id++)

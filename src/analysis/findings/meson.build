@@ -1,0 +1,15 @@
+analysis_sources += files(
+  'tl-activities.c',
+  'tl-critical-graph.c',
+  'tl-critical-path.c',
+  'tl-find-idle.c',
+  'tl-find-imbalance.c',
+  'tl-find-lateness.c',
+  'tl-find-memory.c',
+  'tl-find-outliers.c',
+  'tl-find-overhead.c',
+  'tl-findings.c',
+  'tl-profile.c',
+  'tl-survey.c',
+  'tl-waits.c',
+)

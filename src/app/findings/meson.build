@@ -1,0 +1,3 @@
+app_sources += files(
+  'tl-findings-pane.c',
+)

@@ -1,0 +1,4 @@
+app_sources += files(
+  'tl-cache-group.c',
+  'tl-loading-view.c',
+)

@@ -1,0 +1,1 @@
+render_sources += files('tl-change-painter.c')

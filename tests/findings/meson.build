@@ -1,0 +1,6 @@
+support_sources += files('../support/tl-test-run.c')
+unit_tests += files(
+  'test-comparison.c',
+  'test-findings-cli.c',
+  'test-findings.c',
+)
