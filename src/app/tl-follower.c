@@ -24,7 +24,9 @@ typedef struct
   gboolean has_changed;
   gboolean has_restarted;
   gint64 duration_us;
+  TlTail *tail;
   TlTrace *trace;
+  GError *error;
 } Round;
 
 struct _TlFollower
@@ -38,7 +40,7 @@ struct _TlFollower
   guint timer;
 };
 
-static guint changed_signal, read_signal;
+static guint changed_signal, read_signal, failed_signal;
 
 G_DEFINE_FINAL_TYPE (TlFollower, tl_follower, G_TYPE_OBJECT)
 
@@ -48,7 +50,9 @@ free_round (gpointer data)
   Round *round = data;
 
   tl_input_unref (round->input);
+  g_clear_pointer (&round->tail, tl_tail_free);
   g_clear_object (&round->trace);
+  g_clear_error (&round->error);
   g_free (round);
 }
 
@@ -105,9 +109,13 @@ run_round (GTask *task, gpointer source, gpointer data, GCancellable *cancellabl
       memset (round->stamps, 0, sizeof round->stamps);
       take_stamps (round->input, round->stamps);
 
-      /* A file that has only just been begun cannot be read yet, and the next change tries again.
-       */
-      round->trace = tl_trace_load (round->input, NULL, cancellable, NULL);
+      if (round->tail == NULL)
+        round->tail = tl_tail_new ();
+      round->trace = tl_trace_load_again (round->input, round->tail, cancellable, &round->error);
+    }
+  else if (!round->is_following)
+    {
+      g_clear_pointer (&round->tail, tl_tail_free);
     }
 
   round->duration_us = g_get_monotonic_time () - start_us;
@@ -122,6 +130,7 @@ end_round (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (TlFollower) self = g_object_ref (TL_FOLLOWER (source));
   Round *round = self->round;
   g_autoptr (TlTrace) trace = g_steal_pointer (&round->trace);
+  g_autoptr (GError) error = g_steal_pointer (&round->error);
   gboolean has_restarted = round->has_restarted, is_news = round->has_changed && !self->has_told;
 
   if (g_cancellable_is_cancelled (self->cancellable))
@@ -131,7 +140,12 @@ end_round (GObject *source, GAsyncResult *result, gpointer user_data)
   round->has_restarted &= trace == NULL;
   self->timer = g_timeout_add (
       (guint) MAX (INTERVAL_MS, (LOAD_SHARE - 1) * round->duration_us / 1000), begin_round, self);
-  if (trace != NULL)
+
+  /* Other errors pass: a file that has only just been begun cannot be read yet. */
+  if (g_error_matches (error, TL_ERROR, TL_ERROR_NO_MEMORY)
+      || g_error_matches (error, TL_ERROR, TL_ERROR_LIMIT))
+    g_signal_emit (self, failed_signal, 0, error->message);
+  else if (trace != NULL)
     g_signal_emit (self, read_signal, 0, trace, has_restarted);
   else if (is_news && !self->is_following)
     g_signal_emit (self, changed_signal, 0);
@@ -176,6 +190,8 @@ tl_follower_class_init (TlFollowerClass *klass)
 
   changed_signal = g_signal_new ("changed", TL_TYPE_FOLLOWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+  failed_signal = g_signal_new ("failed", TL_TYPE_FOLLOWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_STRING);
   read_signal = g_signal_new ("read", TL_TYPE_FOLLOWER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 2, TL_TYPE_TRACE, G_TYPE_BOOLEAN);
 }

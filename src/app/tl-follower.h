@@ -6,7 +6,8 @@
  * of clusters send no notice of what another machine writes.
  *
  * - "changed": they differ from what was last read, for the first time.
- * - "read" (TlTrace *, gboolean has_restarted): while following, a newer snapshot. */
+ * - "read" (TlTrace *, gboolean has_restarted): while following, a newer snapshot.
+ * - "failed" (const char *message): there will be none. */
 #define TL_TYPE_FOLLOWER (tl_follower_get_type ())
 G_DECLARE_FINAL_TYPE (TlFollower, tl_follower, TL, FOLLOWER, GObject)
 

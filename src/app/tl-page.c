@@ -311,12 +311,20 @@ start_following (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_following_failed (TlPage *self, const char *message)
+{
+  g_object_set (self, "following", FALSE, NULL);
+  tell (self, message);
+}
+
+static void
 watch (TlPage *self, TlInput *input)
 {
   stop_watching (self);
   self->follower = tl_follower_new (input);
   tl_follower_set_following (self->follower, self->is_following);
   tl_watch (self->follower, "changed", offer_to_follow, self);
+  tl_watch (self->follower, "failed", on_following_failed, self);
   tl_watch (self->follower, "read", on_read_again, self);
 }
 

@@ -26,6 +26,7 @@ typedef struct
   TlLineFunc line_func; /* only when dumping */
   gpointer line_data;
   const char *definitions; /* as in TlInput */
+  TlTail *tail;            /* only when following; a reader may ignore it */
 } TlLoad;
 
 struct _TlFormat

@@ -64,12 +64,21 @@ tl_trace_load (TlInput *input, TlProgress *progress, GCancellable *cancellable, 
 }
 
 TlTrace *
+tl_trace_load_again (TlInput *input, TlTail *tail, GCancellable *cancellable, GError **error)
+{
+  return run_reader (
+      input,
+      &(TlLoad){ .cancellable = cancellable, .definitions = input->definitions, .tail = tail },
+      error);
+}
+
+TlTrace *
 tl_trace_dump (TlInput *input,
                TlLineFunc func,
                gpointer user_data,
                GCancellable *cancellable,
                GError **error)
 {
-  return run_reader (input, &(TlLoad){ NULL, cancellable, func, user_data, input->definitions },
-                     error);
+  return run_reader (
+      input, &(TlLoad){ NULL, cancellable, func, user_data, input->definitions, NULL }, error);
 }

@@ -5,6 +5,7 @@
 #include "tl-error.h"
 #include "tl-input.h"
 #include "tl-progress.h"
+#include "tl-tail.h"
 #include "tl-trace.h"
 
 #include <gio/gio.h>
@@ -51,6 +52,12 @@ TlTrace *tl_trace_load (TlInput *input,
                         TlProgress *progress,
                         GCancellable *cancellable,
                         GError **error);
+
+/* The same, for a trace that is read again and again as it grows. */
+TlTrace *tl_trace_load_again (TlInput *input,
+                              TlTail *tail,
+                              GCancellable *cancellable,
+                              GError **error);
 
 /* `line` has no line end, and holds names as they are in the file: not yet safe for a terminal. */
 typedef void (*TlLineFunc) (const char *line, gpointer user_data);

@@ -19,6 +19,7 @@
 #define INFLATED_BLOCK_BYTES ((gsize) 256 << 10)
 #define GZIP_WINDOW_BITS (15 + 16)
 #define MAGIC_BYTES 10
+#define MARK_BYTES 256
 
 /* A file may expand to the greater of these. Real traces stay below 50 times. */
 #define FREE_EXPANSION_BYTES ((guint64) 256 << 20)
@@ -454,6 +455,41 @@ tl_source_peek_at (TlSource *self,
 
   return tl_source_peek (self, (gsize) MIN (wanted_bytes, size_bytes - self->offset),
                          available_bytes, error);
+}
+
+static TlSourceMark
+make_mark (const TlSource *self, guint64 offset_bytes)
+{
+  guint8 bytes[2][MARK_BYTES] = { 0 };
+  gssize size_bytes = (gssize) MIN (offset_bytes, MARK_BYTES);
+
+  if (is_compressed (self) || pread (self->fd, bytes[0], (gsize) size_bytes, 0) != size_bytes
+      || pread (self->fd, bytes[1], (gsize) size_bytes, (off_t) offset_bytes - size_bytes)
+             != size_bytes)
+    return (TlSourceMark){ 0 };
+
+  return (TlSourceMark){ offset_bytes, (guint32) crc32 (0, (const Bytef *) bytes, sizeof bytes) };
+}
+
+TlSourceMark
+tl_source_mark (const TlSource *self)
+{
+  return make_mark (self, self->offset);
+}
+
+gboolean
+tl_source_resume (TlSource *self, TlSourceMark mark)
+{
+  TlSourceMark now = make_mark (self, mark.offset_bytes);
+
+  if (now.offset_bytes == 0 || now.checksum != mark.checksum)
+    return FALSE;
+
+  lseek (self->fd, (off_t) mark.offset_bytes, SEEK_SET);
+  self->offset = self->read_bytes = mark.offset_bytes;
+  self->start = self->end = 0;
+  self->ended = FALSE;
+  return TRUE;
 }
 
 const guint8 *

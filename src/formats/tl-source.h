@@ -47,6 +47,20 @@ const guint8 *tl_source_peek_at (TlSource *self,
                                  gsize *available_bytes,
                                  GError **error);
 
+/* A place in a file that may grow. All zeros is none. */
+typedef struct
+{
+  guint64 offset_bytes;
+  guint32 checksum; /* of the file's first bytes, and of those just before the place */
+} TlSourceMark;
+
+/* Of the next byte. A compressed file has none. */
+TlSourceMark tl_source_mark (const TlSource *self);
+
+/* Goes to the mark in a source of which nothing was skipped yet, unless the file has been written
+ * anew. */
+gboolean tl_source_resume (TlSource *self, TlSourceMark mark);
+
 /* Measures the file and peeks at all of it. */
 const guint8 *tl_source_peek_all (TlSource *self, gsize *size_bytes, GError **error);
 

@@ -199,7 +199,7 @@ check_table (Check *self, const TlTable *table)
     return table->rows.n_rows > 0
            && check_column (self, &table->rows, (const Rule[]){ self->time, ANY, ANY }, NULL);
 
-  return table->name != NULL && table->track != TL_NONE
+  return table->track != TL_NONE
          && check_column (
              self, &table->rows,
              (const Rule[TL_N_BLOCK_FIELDS]){

@@ -1,4 +1,4 @@
-/* Joining a part into the whole. This is the only place where ids of two builders meet. */
+/* Joining a part into the whole, and copying a builder. Only here do ids of two builders meet. */
 
 #include "tl-builder-private.h"
 #include "tl-store-private.h"
@@ -142,6 +142,60 @@ join_descriptions (const Join *join)
     }
 }
 
+static void
+share_stores (TlBuilder *self, const TlBuilder *other)
+{
+  for (guint i = 0; i < other->data->stores->len; i++)
+    g_ptr_array_add (self->data->stores, tl_store_ref (other->data->stores->pdata[i]));
+}
+
+static void
+copy_writers (TlBuilder *self, const TlBuilder *from)
+{
+  self->twins = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < from->series_writers->len; i++)
+    {
+      TlSeriesWriter *writer = from->series_writers->pdata[i];
+      TlSeriesWriter *twin =
+          tl_builder_add_series (self, writer->kind, writer->track, writer->index, writer->name);
+
+      tl_series_writer_copy (twin, writer);
+      g_hash_table_insert (self->twins, writer, twin);
+    }
+
+  for (guint i = 0; i < from->table_writers->len; i++)
+    {
+      TlTableWriter *writer = from->table_writers->pdata[i];
+      TlColumnWriter *twin =
+          tl_builder_add_table (self, writer->table.kind, writer->table.track, writer->table.name);
+
+      tl_column_writer_copy (twin, &writer->rows);
+      g_hash_table_insert (self->twins, &writer->rows, twin);
+    }
+}
+
+void
+tl_builder_copy (TlBuilder *self, TlBuilder *from)
+{
+  g_autofree guint32 *tracks = join_tracks (self, from->data->tracks);
+
+  g_free (join_frames (self->data->symbols, from->data->symbols));
+  tl_context_writer_copy (&self->contexts, &from->contexts);
+  join_descriptions (&(Join){ self, from->data, tracks, NULL });
+  self->data->heap = from->data->heap;
+  share_stores (self, from);
+  copy_writers (self, from);
+  tl_matcher_copy (self->matcher, from->matcher);
+  if (!tl_builder_check (from, NULL))
+    tl_builder_fail (self);
+}
+
+gpointer
+tl_builder_get_twin (TlBuilder *self, gconstpointer writer)
+{
+  return g_hash_table_lookup (self->twins, writer);
+}
+
 void
 tl_builder_join (TlBuilder *self, TlBuilder *part)
 {
@@ -160,7 +214,7 @@ tl_builder_join (TlBuilder *self, TlBuilder *part)
     }
 
   tl_store_trim (part->store);
-  g_ptr_array_add (self->data->stores, tl_store_ref (part->store));
+  share_stores (self, part);
   join_descriptions (&join);
   for (guint kind = 0; kind < TL_N_SERIES_KINDS; kind++)
     join_series (&join, kind);

@@ -3,6 +3,12 @@
 #include "tl-matcher.h"
 #include "tl-trace-private.h"
 
+typedef struct
+{
+  TlTable table;
+  TlColumnWriter rows;
+} TlTableWriter;
+
 struct _TlBuilder
 {
   TlTraceData *data;
@@ -13,6 +19,7 @@ struct _TlBuilder
   GHashTable *metric_ids; /* by interned name */
   GPtrArray *series_writers;
   GPtrArray *table_writers;
+  GHashTable *twins; /* in a copy: its writers, by those of the original */
   TlMatcher *matcher;
   TlColumnWriter items;
   TlColumnWriter links;

@@ -7,16 +7,10 @@
 
 #include <string.h>
 
-typedef struct
-{
-  TlTable table;
-  TlColumnWriter rows;
-} TableWriter;
-
 static void
 free_table_writer (gpointer data)
 {
-  TableWriter *writer = data;
+  TlTableWriter *writer = data;
 
   tl_column_writer_clear (&writer->rows);
   g_free (writer);
@@ -66,6 +60,7 @@ tl_builder_free (TlBuilder *self)
   g_hash_table_unref (self->track_ids);
   g_hash_table_unref (self->warning_ids);
   g_hash_table_unref (self->metric_ids);
+  g_clear_pointer (&self->twins, g_hash_table_unref);
   tl_context_writer_clear (&self->contexts);
   g_clear_pointer (&self->matcher, tl_matcher_free);
   tl_column_writer_clear (&self->items);
@@ -252,7 +247,7 @@ tl_builder_add_table (TlBuilder *self, TlTableKind kind, guint32 track, const ch
     [TL_TABLE_VALUES] = TL_N_VALUE_FIELDS,
     [TL_TABLE_HEAP_CHANGES] = TL_N_CHANGE_FIELDS,
   };
-  TableWriter *writer = g_new0 (TableWriter, 1);
+  TlTableWriter *writer = g_new0 (TlTableWriter, 1);
 
   writer->table = (TlTable){ .kind = kind, .track = track, .name = tl_builder_intern (self, name) };
   tl_column_writer_init (&writer->rows, self->store, n_fields[kind]);
@@ -401,7 +396,7 @@ tl_builder_seal (TlBuilder *self)
 
   for (guint i = 0; i < self->table_writers->len; i++)
     {
-      TableWriter *writer = g_ptr_array_index (self->table_writers, i);
+      TlTableWriter *writer = g_ptr_array_index (self->table_writers, i);
 
       writer->table.rows = tl_column_writer_snapshot (&writer->rows);
       if (writer->table.rows.n_rows > 0)

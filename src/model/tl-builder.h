@@ -38,6 +38,14 @@ void tl_builder_fail (TlBuilder *self);
  * become one. No column is rewritten: each keeps a map from the part's context ids. */
 void tl_builder_join (TlBuilder *self, TlBuilder *part);
 
+/* For a snapshot of a file that grows: gives `self`, which has nothing yet but warnings and
+ * properties, all that a part could carry over from `from`, and its heap. Ids stay the same, and
+ * sealed chunks are shared. `from` can go on, and must last until `self` is joined or finished. */
+void tl_builder_copy (TlBuilder *self, TlBuilder *from);
+
+/* The writer that tl_builder_copy() made for one of the original's. */
+gpointer tl_builder_get_twin (TlBuilder *self, gconstpointer writer);
+
 /* Matches messages and makes the trace; the builder can then only be freed. */
 TlTrace *tl_builder_finish (TlBuilder *self, GError **error);
 

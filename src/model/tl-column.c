@@ -284,6 +284,22 @@ tl_column_writer_clear (TlColumnWriter *self)
   tl_vector_clear (&self->tail);
 }
 
+void
+tl_column_writer_copy (TlColumnWriter *self, const TlColumnWriter *from)
+{
+  gsize row_bytes = from->n_fields * sizeof (gint64);
+
+  /* The same capacity, since a tail has to end at exactly one chunk. */
+  self->tail.data = g_try_malloc (from->tail.capacity * row_bytes);
+  self->tail.capacity = self->tail.data != NULL ? from->tail.capacity : 0;
+  if (!tl_store_has_failed (from->store) && self->tail.capacity == from->tail.capacity
+      && tl_vector_extend (&self->chunks, &from->chunks, sizeof (gconstpointer))
+      && tl_vector_extend (&self->tail, &from->tail, row_bytes))
+    self->n_rows = from->n_rows;
+  else
+    tl_store_fail (self->store);
+}
+
 gboolean
 tl_column_writer_make_room (TlColumnWriter *self)
 {

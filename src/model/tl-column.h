@@ -123,6 +123,11 @@ typedef struct
 
 void tl_column_writer_init (TlColumnWriter *self, TlStore *store, guint n_fields);
 void tl_column_writer_clear (TlColumnWriter *self);
+
+/* Gives an empty writer the rows of `from`, after which each can go on by itself. Sealed chunks
+ * stay in the store of `from`. */
+void tl_column_writer_copy (TlColumnWriter *self, const TlColumnWriter *from);
+
 gboolean tl_column_writer_make_room (TlColumnWriter *self);
 
 /* The rows so far. The writer can go on, and later snapshots share the sealed chunks. The column

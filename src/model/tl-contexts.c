@@ -88,6 +88,14 @@ tl_context_writer_clear (TlContextWriter *self)
   tl_id_map_clear (&self->wide);
 }
 
+void
+tl_context_writer_copy (TlContextWriter *self, const TlContextWriter *from)
+{
+  self->nodes.length = 0;
+  self->failed = !tl_vector_extend (&self->nodes, &from->nodes, sizeof (Node));
+  self->nodes.length = MAX (self->nodes.length, 1);
+}
+
 guint32
 tl_context_writer_get_child (TlContextWriter *self, guint32 parent, guint32 frame)
 {

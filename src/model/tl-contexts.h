@@ -28,6 +28,9 @@ typedef struct
 void tl_context_writer_init (TlContextWriter *self);
 void tl_context_writer_clear (TlContextWriter *self);
 
+/* Gives a new writer the tree of `from`, to be finished as it is. */
+void tl_context_writer_copy (TlContextWriter *self, const TlContextWriter *from);
+
 /* Finds or adds a child. If memory runs out, sets `failed` and returns the parent. */
 guint32 tl_context_writer_get_child (TlContextWriter *self, guint32 parent, guint32 frame);
 

@@ -291,3 +291,22 @@ tl_heap_writer_finish (TlHeapWriter *self)
   tl_vector_clear (&self->live);
   self->first_unused = TL_NONE;
 }
+
+void
+tl_heap_writer_finish_copy (const TlHeapWriter *self, TlBuilder *copy)
+{
+  g_autoptr (TlHeapWriter) twin = tl_heap_writer_new (copy);
+
+  if (!tl_vector_extend (&twin->live, &self->live, sizeof (Block))
+      || !tl_vector_extend (&twin->late_changes, &self->late_changes, sizeof (TlHeapChange)))
+    tl_builder_fail (copy);
+
+  for (gsize i = 0; i < twin->live.length; i++)
+    {
+      Block *block = &tl_vector_at (&twin->live, Block, i);
+
+      block->blocks = tl_builder_get_twin (copy, block->blocks);
+    }
+
+  tl_heap_writer_finish (twin);
+}

@@ -41,4 +41,7 @@ void tl_heap_writer_release (TlHeapWriter *self, guint32 handle, guint32 track, 
 /* Writes the blocks that are still live. */
 void tl_heap_writer_finish (TlHeapWriter *self);
 
+/* Does that in a copy of the builder (see tl_builder_copy()), and leaves the writer as it is. */
+void tl_heap_writer_finish_copy (const TlHeapWriter *self, TlBuilder *copy);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlHeapWriter, tl_heap_writer_free)

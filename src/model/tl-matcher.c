@@ -146,6 +146,12 @@ tl_matcher_free (TlMatcher *self)
 }
 
 void
+tl_matcher_copy (TlMatcher *self, const TlMatcher *from)
+{
+  tl_column_writer_copy (&self->waiting, &from->waiting);
+}
+
+void
 tl_matcher_add (TlMatcher *self, const TlEndpoint *endpoint)
 {
   gint64 *row = tl_column_writer_append (&self->waiting);

@@ -9,6 +9,9 @@ typedef struct _TlMatcher TlMatcher;
 TlMatcher *tl_matcher_new (void);
 void tl_matcher_free (TlMatcher *self);
 
+/* Gives a new matcher the ends that were added to `from`, which must outlive it. */
+void tl_matcher_copy (TlMatcher *self, const TlMatcher *from);
+
 void tl_matcher_add (TlMatcher *self, const TlEndpoint *endpoint);
 void tl_matcher_add_pair (TlMatcher *self, const TlEndpoint *send, const TlEndpoint *receive);
 

@@ -199,6 +199,24 @@ tl_series_writer_free (TlSeriesWriter *self)
   g_free (self);
 }
 
+void
+tl_series_writer_copy (TlSeriesWriter *self, const TlSeriesWriter *from)
+{
+  Level **link = &self->levels;
+
+  self->last_ns = from->last_ns;
+  tl_column_writer_copy (&self->points, &from->points);
+  tl_column_writer_copy (&self->sums, &from->sums);
+  tl_column_writer_copy (&self->sum_ends, &from->sum_ends);
+  for (const Level *level = from->levels; level != NULL; level = level->above)
+    {
+      *link = g_new0 (Level, 1);
+      tl_column_writer_init (&(*link)->digests, self->points.store, N_DIGEST_FIELDS);
+      tl_column_writer_copy (&(*link)->digests, &level->digests);
+      link = &(*link)->above;
+    }
+}
+
 gboolean
 tl_series_writer_begin_group (TlSeriesWriter *self)
 {

@@ -28,6 +28,9 @@ TlSeriesWriter *tl_series_writer_new (TlStore *store,
                                       const char *name);
 void tl_series_writer_free (TlSeriesWriter *self);
 
+/* See tl_column_writer_copy(). */
+void tl_series_writer_copy (TlSeriesWriter *self, const TlSeriesWriter *from);
+
 /* Summarises the group of points that ends here, and makes room for one more. */
 gboolean tl_series_writer_begin_group (TlSeriesWriter *self);
 

@@ -137,6 +137,20 @@ tl_span_stack_close (TlSpanStack *self, gint64 time_ns)
   return n_open;
 }
 
+guint
+tl_span_stack_close_copy (const TlSpanStack *self, gint64 time_ns, TlBuilder *copy)
+{
+  for (guint depth = get_depth (self); depth > 0; depth--)
+    {
+      const TlSpanLevel *level = &g_array_index (self->levels, TlSpanLevel, depth);
+
+      tl_series_writer_append (tl_builder_get_twin (copy, level->lane), level->begin_ns,
+                               MAX (time_ns, self->last_ns) - level->begin_ns, level->context);
+    }
+
+  return get_depth (self);
+}
+
 guint32
 tl_span_stack_get_lane (const TlSpanStack *self)
 {

@@ -97,6 +97,9 @@ tl_span_stack_try_leave (TlSpanStack *self, gint64 time_ns, guint32 frame)
 /* Ends the spans that are still open, and returns how many there were. */
 guint tl_span_stack_close (TlSpanStack *self, gint64 time_ns);
 
+/* Does that in a copy of the builder (see tl_builder_copy()), and leaves the stack as it is. */
+guint tl_span_stack_close_copy (const TlSpanStack *self, gint64 time_ns, TlBuilder *copy);
+
 /* Of the innermost open span; TL_ROOT and 0 if there is none. */
 static inline guint32
 tl_span_stack_get_context (const TlSpanStack *self)

@@ -69,3 +69,17 @@ tl_vector_clear (TlVector *self)
   g_free (self->data);
   *self = (TlVector){ 0 };
 }
+
+gboolean
+tl_vector_extend (TlVector *self, const TlVector *from, gsize element_size)
+{
+  if (from->length == 0)
+    return TRUE;
+  if (!tl_vector_reserve (self, element_size, from->length))
+    return FALSE;
+
+  memcpy ((guint8 *) self->data + self->length * element_size, from->data,
+          from->length * element_size);
+  self->length += from->length;
+  return TRUE;
+}

@@ -15,6 +15,9 @@ typedef struct
 gboolean tl_vector_reserve (TlVector *self, gsize element_size, gsize extra);
 void tl_vector_clear (TlVector *self);
 
+/* Appends all elements of `from`; on failure the vector is unchanged. */
+gboolean tl_vector_extend (TlVector *self, const TlVector *from, gsize element_size);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TlVector, tl_vector_clear)
 
 static inline gpointer

@@ -7,8 +7,10 @@
 #include "tl-export.h"
 #include "tl-format.h"
 #include "tl-formula.h"
+#include "tl-index-file.h"
 #include "tl-summary.h"
 #include "tl-test-show.h"
+#include "tl-trace-codec.h"
 
 #include <ftw.h>
 #include <math.h>
@@ -199,6 +201,19 @@ run_binary (const char *format, const guint8 *bytes, gsize size_bytes)
   empty_folder ();
 }
 
+/* Checksums would stop nearly every input, so this starts behind them. */
+static void
+run_index (const char *format, const guint8 *bytes, gsize size_bytes)
+{
+  g_autoptr (GBytes) file = g_bytes_new (bytes, size_bytes);
+  const TlIndexHeader *header = g_bytes_get_region (file, sizeof *header, 0, 1);
+  g_autoptr (TlTrace) trace =
+      header != NULL ? tl_trace_decode (file, header->catalogue_offset, FALSE) : NULL;
+
+  if (trace != NULL)
+    tl_test_show (trace, choose_variant (bytes, size_bytes));
+}
+
 /* The formula is also given to a trace, as a file would, along with one that uses it in turn. */
 static void
 run_formula (const char *format, const guint8 *bytes, gsize size_bytes)
@@ -245,6 +260,7 @@ const TlFuzzTarget tl_fuzz_targets[] = {
   { "chrome-json", run_bundle, "chrome-json" },
   { "archive", run_file, NULL },
   { "binary", run_binary, NULL },
+  { "index", run_index, NULL },
   { "formula", run_formula, NULL },
   { NULL, NULL, NULL },
 };

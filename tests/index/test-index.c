@@ -333,6 +333,7 @@ main (int argc, char **argv)
                                         "data/samples/heat",
                                         "data/samples/leak.ctf",
                                         "data/samples/ring.rlog",
+                                        "data/samples/heap",
                                         "tests/data/hpctoolkit-database",
                                         "tests/data/hpctoolkit-raw",
                                         "tests/data/legion-circuit-2node-24.06",

@@ -1,4 +1,4 @@
-support_sources += files('../support/tl-test-show.c')
+support_sources += files('../support/tl-test-fingerprint.c', '../support/tl-test-show.c')
 
 unit_tests += files(
   'test-damage.c',
@@ -11,6 +11,7 @@ unit_tests += files(
   'test-memtrace.c',
   'test-rlog.c',
   'test-source.c',
+  'test-tail.c',
   'test-tau-profile.c',
   'test-tau-trace.c',
 )

@@ -17,7 +17,21 @@ typedef struct
 } Case;
 
 #define DATABASE "tests/data/hpctoolkit-database/"
+#define DIALECTS "tests/data/dialects/"
 #define HEAT_TRACE "data/samples/heat/heat-000000-001-007f0101-21232-0.hpctrace"
+
+#define TAU_DIALECT(folder)                                                                        \
+  {                                                                                                \
+    DIALECTS folder "/tautrace.0.0.0.trc", "tautrace.0.0.0.trc",                                   \
+    {                                                                                              \
+      DIALECTS folder "/events.0.edf"                                                              \
+    }                                                                                              \
+  }
+#define HPC_DIALECT(folder, name)                                                                  \
+  { DIALECTS folder name ".hpcrun", name ".hpcrun", { DIALECTS folder name ".hpctrace" } },        \
+  {                                                                                                \
+    DIALECTS folder name ".hpctrace", name ".hpctrace", { DIALECTS folder name ".hpcrun" }         \
+  }
 
 static const Case cases[] = {
   { "tests/data/tiny.ctf", "trace.ctf" },
@@ -41,6 +55,19 @@ static const Case cases[] = {
     "sparse.hpctrace",
     { "tests/data/hpctoolkit-raw/sparse.hpcrun" } },
   { "data/samples/heat/experiment.xml", "experiment.xml", { HEAT_TRACE }, .is_fragile = TRUE },
+  TAU_DIALECT ("tau-2005-be-24byte"),
+  TAU_DIALECT ("tau-2005-be-32byte"),
+  TAU_DIALECT ("tau-2005-le-32byte"),
+  { "tests/data/tau2vtf/tau.trc", "tau.trc", { "tests/data/tau2vtf/tau.edf" } },
+  { DIALECTS "rlog-per-rank/log1.irlog", "log1.irlog", { DIALECTS "rlog-per-rank/log0.irlog" } },
+  { "tests/data/legion-circuit-2node-22.09/prof_1.gz", "prof_1.gz" },
+  { "tests/data/legion-ghost-26.03/prof_0.gz", "prof_0.gz" },
+  HPC_DIALECT ("hpcrun-v2-2010-flags/", "heat-nopie-000000-000-007f0101-28519-0"),
+  HPC_DIALECT ("hpcrun-v2-2016/", "heat-nopie-000000-000-007f0101-14152-0"),
+  HPC_DIALECT ("hpcrun-v2-epochs/", "heat-nopie-000000-000-007f0101-14324-0"),
+  HPC_DIALECT ("hpcrun-v2-lca/", "heat-000000-000-007f0101-14395-0"),
+  HPC_DIALECT ("hpcrun-v2.10-wide-trace/", "heat-000000-000-007f0101-14083-0"),
+  HPC_DIALECT ("hpcrun-v3/", "heat-000000-000-007f0101-14581-0"),
   { DATABASE "meta.db", "meta.db", { DATABASE "profile.db", DATABASE "trace.db" } },
   { DATABASE "profile.db", "profile.db", { DATABASE "meta.db", DATABASE "trace.db" } },
   { DATABASE "trace.db", "trace.db", { DATABASE "meta.db", DATABASE "profile.db" } },

@@ -1,7 +1,9 @@
 #include "tl-test-show.h"
 
 #include "tl-alignment.h"
+#include "tl-comparison.h"
 #include "tl-details.h"
+#include "tl-findings.h"
 #include "tl-heatmap-painter.h"
 #include "tl-summary.h"
 #include "tl-timeline-painter.h"
@@ -77,6 +79,19 @@ paint (TlTrace *trace, const TlFilter *filter, const TlAxis *axis, guint variant
   cairo_surface_destroy (surface);
 }
 
+static void
+examine (TlTrace *trace, const TlFilter *filter)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TlFindings) findings = tl_findings_new (trace, filter, NULL, NULL);
+  g_autoptr (TlComparison) comparison = tl_comparison_new (
+      &(TlComparisonRequest){ .traces = { trace, trace }, .filters = { TL_FILTER_ALL, *filter } },
+      NULL, &error);
+
+  g_assert_nonnull (findings);
+  g_assert_true ((comparison == NULL) != (error == NULL));
+}
+
 void
 tl_test_show (TlTrace *trace, guint variant)
 {
@@ -98,6 +113,8 @@ tl_test_show (TlTrace *trace, guint variant)
   summary = tl_summary_new (shown, &filter, NULL);
   g_assert_nonnull (summary);
   show_tree (shown, &filter, variant % 7 < 3);
+  if (variant % 4 != 3)
+    examine (shown, &filter);
   axis = tl_axis_make (shown, begin_ns, end_ns, WIDTH);
   paint (shown, &filter, &axis, variant);
 }

@@ -56,6 +56,18 @@ is_chance (const TlSurvey *survey, const TlShare *worst, double usual_ns)
          < LEAST_DEVIATIONS * LEAST_DEVIATIONS * period_ns * (worst->time_ns + usual_ns);
 }
 
+/* What only a few of a pool ever run is a job of their own, and no work that was shared out. */
+static gboolean
+is_shared (const TlSurvey *survey, const TlShare *worst, gsize n_shares)
+{
+  gsize n_alike = 0;
+
+  for (guint32 track = 0; track < tl_trace_get_n_tracks (survey->trace); track++)
+    n_alike +=
+        survey->tracks[track].total_ns > 0 && tl_survey_are_alike (survey, track, worst->track);
+  return 2 * n_shares >= n_alike;
+}
+
 static void
 examine (TlSurvey *survey, const TlShare *shares, gsize n_shares)
 {
@@ -73,7 +85,7 @@ examine (TlSurvey *survey, const TlShare *shares, gsize n_shares)
   usual_ns = g_array_index (peers, TlShare, peers->len / 2).time_ns;
   if (shares->time_ns < LEAST_RATIO * usual_ns
       || shares->time_ns - usual_ns < LEAST_SHARE_OF_RUN * survey->run_ns
-      || is_chance (survey, shares, usual_ns))
+      || is_chance (survey, shares, usual_ns) || !is_shared (survey, shares, n_shares))
     return;
 
   for (guint i = 0; i < peers->len; i++)

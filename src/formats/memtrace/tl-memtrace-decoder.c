@@ -33,9 +33,10 @@ typedef struct
 } Domain;
 
 /* All the state that runs through a file. Between packets it is enough to resume from. */
-typedef struct
+typedef struct _TlMemtraceDecoder
 {
   TlSource *source;
+  TlSourceMark mark;
   TlBuilder *builder;
   TlMemtraceFunc func;
   gpointer user_data;
@@ -383,7 +384,7 @@ check_version (Decoder *self, GError **error)
 }
 
 static gboolean
-read_packets (Decoder *self, GError **error)
+read_packets (Decoder *self, TlBuilder *report, GError **error)
 {
   const char *fault = NULL;
   gboolean is_cut = FALSE;
@@ -397,7 +398,7 @@ read_packets (Decoder *self, GError **error)
       if (bytes == NULL || !tl_builder_check (self->builder, error))
         return FALSE;
       if (available == 0 && self->has_info)
-        return TRUE;
+        break;
 
       fault = read_packet (self, bytes, available, &is_cut);
       if (fault == NULL)
@@ -409,8 +410,13 @@ read_packets (Decoder *self, GError **error)
                            _ ("%s (at byte %llu), so nothing can be read"), fault,
                            (unsigned long long) self->event.offset_bytes);
 
+  if (fault == NULL || is_cut)
+    self->mark = tl_source_mark (self->source);
+  if (fault == NULL)
+    return TRUE;
+
   message = g_strdup_printf (_ ("%s; what came before is shown"), fault);
-  tl_report_cut (self->builder, self->source, self->event.offset_bytes, message);
+  tl_report_cut (report, self->source, self->event.offset_bytes, message);
   return TRUE;
 }
 
@@ -432,34 +438,54 @@ tl_memtrace_sniff (const guint8 *head, gsize head_bytes)
              && (packet.version > NEWEST_VERSION || first_word >> TIME_BITS == KIND_INFO));
 }
 
-gboolean
-tl_memtrace_decode (TlSource *source,
-                    TlBuilder *builder,
-                    TlMemtraceFunc func,
-                    gpointer user_data,
-                    GError **error)
+TlMemtraceDecoder *
+tl_memtrace_decoder_new (TlBuilder *builder, TlMemtraceFunc func, gpointer user_data)
 {
-  Decoder self = { .source = source, .builder = builder, .func = func, .user_data = user_data };
+  Decoder *self = g_new (Decoder, 1);
+
+  *self = (Decoder){ .builder = builder, .func = func, .user_data = user_data };
+  self->domains = g_hash_table_new_full (NULL, NULL, NULL, free_domain);
+  tl_memtrace_locations_init (&self->locations, builder);
+  self->event.packet = &self->packet;
+  self->event.locations = &self->locations;
+  return self;
+}
+
+void
+tl_memtrace_decoder_free (TlMemtraceDecoder *self)
+{
+  tl_memtrace_locations_clear (&self->locations);
+  g_hash_table_unref (self->domains);
+  g_free (self);
+}
+
+gboolean
+tl_memtrace_decoder_read (TlMemtraceDecoder *self,
+                          TlSource *source,
+                          TlBuilder *report,
+                          GError **error)
+{
   const char *name = tl_source_get_name (source);
   gboolean succeeded;
 
-  self.domains = g_hash_table_new_full (NULL, NULL, NULL, free_domain);
-  tl_memtrace_locations_init (&self.locations, builder);
-  self.event.packet = &self.packet;
-  self.event.locations = &self.locations;
+  self->source = source;
+  self->mark = (TlSourceMark){ 0 };
+  succeeded = (self->has_info || check_version (self, error)) && read_packets (self, report, error);
+  self->source = NULL;
 
-  succeeded = check_version (&self, error) && read_packets (&self, error);
-
-  tl_source_report_damage (source, builder);
-  tl_oddity_report (&self.foreign_packets, builder, name,
+  tl_source_report_damage (source, report);
+  tl_oddity_report (&self->foreign_packets, report, name,
                     _ ("A packet from another process was skipped"));
-  tl_oddity_report (&self.clock_steps, builder, name,
+  tl_oddity_report (&self->clock_steps, report, name,
                     _ ("The clock went back; the event is shown at the time of the one before"));
   tl_oddity_report (
-      &self.truncated_stacks, builder, name,
+      &self->truncated_stacks, report, name,
       _ ("A call stack was too long for memtrace, which left out its innermost frames"));
-
-  tl_memtrace_locations_clear (&self.locations);
-  g_hash_table_unref (self.domains);
   return succeeded;
+}
+
+gboolean
+tl_memtrace_decoder_resume (TlMemtraceDecoder *self, TlSource *source)
+{
+  return tl_source_resume (source, self->mark);
 }

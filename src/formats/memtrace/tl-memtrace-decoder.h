@@ -72,10 +72,22 @@ typedef const char *(*TlMemtraceFunc) (const TlMemtraceEvent *event, gpointer us
 
 gboolean tl_memtrace_sniff (const guint8 *head, gsize head_bytes);
 
-/* Reports the events in file order, up to the end or to damage, of which it warns through the
- * builder. Fails if the first packet is not whole and sound. */
-gboolean tl_memtrace_decode (TlSource *source,
-                             TlBuilder *builder,
-                             TlMemtraceFunc func,
-                             gpointer user_data,
-                             GError **error);
+typedef struct _TlMemtraceDecoder TlMemtraceDecoder;
+
+/* Names go into the builder. */
+TlMemtraceDecoder *tl_memtrace_decoder_new (TlBuilder *builder,
+                                            TlMemtraceFunc func,
+                                            gpointer user_data);
+void tl_memtrace_decoder_free (TlMemtraceDecoder *self);
+
+/* Reports the events in file order, up to the end or to damage, of which it warns through `report`.
+ * Fails if the first packet is not whole and sound. */
+gboolean tl_memtrace_decoder_read (TlMemtraceDecoder *self,
+                                   TlSource *source,
+                                   TlBuilder *report,
+                                   GError **error);
+
+/* Goes to where the last read ended, if that was between packets of this same file. */
+gboolean tl_memtrace_decoder_resume (TlMemtraceDecoder *self, TlSource *source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TlMemtraceDecoder, tl_memtrace_decoder_free)

@@ -127,6 +127,7 @@ tl_memtrace_dump (const TlInput *input, TlLoad *load, TlBuilder *builder, GError
   g_autoptr (TlSource) source = tl_load_open (load, input->path, error);
   g_autoptr (GString) line = g_string_new (NULL);
   Dump self = { load, tl_builder_get_symbols (builder), line, 0 };
+  g_autoptr (TlMemtraceDecoder) decoder = tl_memtrace_decoder_new (builder, dump_event, &self);
 
-  return source != NULL && tl_memtrace_decode (source, builder, dump_event, &self, error);
+  return source != NULL && tl_memtrace_decoder_read (decoder, source, builder, error);
 }

@@ -39,6 +39,8 @@ typedef struct
 typedef struct
 {
   TlBuilder *builder;
+  TlBuilder *own_builder; /* the same while following, when each load gets a copy; or NULL */
+  TlMemtraceDecoder *decoder;
   TlHeapWriter *heap;
   GHashTable *domains;
   Domain *domain;
@@ -269,40 +271,85 @@ import_event (const TlMemtraceEvent *event, gpointer user_data)
   return NULL;
 }
 
+/* Takes `builder` if it `is_own`. */
+static Importer *
+new_importer (TlBuilder *builder, gboolean is_own)
+{
+  Importer *self = g_new (Importer, 1);
+
+  *self = (Importer){ .builder = builder,
+                      .own_builder = is_own ? builder : NULL,
+                      .decoder = tl_memtrace_decoder_new (builder, import_event, self),
+                      .young = g_new0 (Young, N_YOUNG),
+                      .heap = tl_heap_writer_new (builder),
+                      .domains = g_hash_table_new_full (NULL, NULL, NULL, free_domain),
+                      .spaces = { _ ("Minor heap"), _ ("Major heap"), _ ("External") } };
+  return self;
+}
+
+static void
+free_importer (gpointer data)
+{
+  Importer *self = data;
+
+  tl_memtrace_decoder_free (self->decoder);
+  tl_heap_writer_free (self->heap);
+  g_hash_table_unref (self->domains);
+  g_free (self->young);
+  tl_id_map_clear (&self->old);
+  tl_id_map_clear (&self->early_ids);
+  tl_vector_clear (&self->early);
+  g_clear_pointer (&self->own_builder, tl_builder_free);
+  g_free (self);
+}
+
+static void
+finish (Importer *self, TlBuilder *builder, const char *name)
+{
+  if (self->own_builder != NULL)
+    {
+      tl_builder_copy (builder, self->own_builder);
+      tl_heap_writer_finish_copy (self->heap, builder);
+    }
+  else
+    {
+      tl_heap_writer_finish (self->heap);
+    }
+
+  tl_oddity_report (&self->undefined_codes, builder, name,
+                    _ ("A call stack has an entry that the file does not define; it is left "
+                       "out of the call path"));
+  tl_oddity_report (&(TlOddity){ self->early_ids.length, TL_NO_OFFSET }, builder, name,
+                    _ ("A block is promoted or collected that the file never allocates; the "
+                       "event is left out"));
+  tl_builder_set_advice (
+      builder, TL_TOPIC_ALLOCATIONS,
+      _ ("No allocation was sampled, or the program was killed before memtrace wrote any. Let "
+         "it exit normally, or raise MEMTRACE_RATE."));
+}
+
 gboolean
 tl_memtrace_import (const TlInput *input, TlLoad *load, TlBuilder *builder, GError **error)
 {
   g_autoptr (TlSource) source = tl_load_open (load, input->path, error);
-  g_autoptr (TlHeapWriter) heap = tl_heap_writer_new (builder);
-  g_autoptr (GHashTable) domains = g_hash_table_new_full (NULL, NULL, NULL, free_domain);
-  g_autofree Young *young = g_new0 (Young, N_YOUNG);
-  Importer self = { .builder = builder,
-                    .young = young,
-                    .heap = heap,
-                    .domains = domains,
-                    .spaces = { _ ("Minor heap"), _ ("Major heap"), _ ("External") } };
-  gboolean succeeded =
-      source != NULL && tl_memtrace_decode (source, builder, import_event, &self, error);
+  Importer *self = source != NULL ? tl_tail_take (load->tail, input->path) : NULL;
+  gboolean succeeded;
 
+  if (source == NULL)
+    return FALSE;
+
+  if (self != NULL && !tl_memtrace_decoder_resume (self->decoder, source))
+    g_clear_pointer (&self, free_importer);
+  if (self == NULL)
+    self = new_importer (load->tail != NULL ? tl_builder_new () : builder, load->tail != NULL);
+
+  succeeded = tl_memtrace_decoder_read (self->decoder, source, builder, error);
   if (succeeded)
-    {
-      const char *name = tl_source_get_name (source);
+    finish (self, builder, tl_source_get_name (source));
 
-      tl_heap_writer_finish (heap);
-      tl_oddity_report (&self.undefined_codes, builder, name,
-                        _ ("A call stack has an entry that the file does not define; it is left "
-                           "out of the call path"));
-      tl_oddity_report (&(TlOddity){ self.early_ids.length, TL_NO_OFFSET }, builder, name,
-                        _ ("A block is promoted or collected that the file never allocates; the "
-                           "event is left out"));
-      tl_builder_set_advice (
-          builder, TL_TOPIC_ALLOCATIONS,
-          _ ("No allocation was sampled, or the program was killed before memtrace wrote any. Let "
-             "it exit normally, or raise MEMTRACE_RATE."));
-    }
-
-  tl_id_map_clear (&self.old);
-  tl_id_map_clear (&self.early_ids);
-  tl_vector_clear (&self.early);
+  if (succeeded && load->tail != NULL)
+    tl_tail_keep (load->tail, input->path, self, free_importer);
+  else
+    free_importer (self);
   return succeeded;
 }

@@ -150,3 +150,32 @@ tl_tau_edf_free (TlTauEdf *self)
 
   g_free (self);
 }
+
+gboolean
+tl_tau_edf_extend (TlTauEdf *self, const TlTauEdf *later)
+{
+  for (guint32 i = 0; i < later->definitions->len; i++)
+    {
+      TlTauDefinition added = *tl_tau_edf_get (later, i);
+      guint32 index = tl_tau_edf_find (self, added.id);
+
+      if (index != TL_NONE)
+        {
+          const TlTauDefinition *known = tl_tau_edf_get (self, index);
+
+          if (known->kind != added.kind || !g_str_equal (known->name, added.name)
+              || !g_str_equal (known->group, added.group))
+            return FALSE;
+          continue;
+        }
+
+      added.group = g_strdup (added.group);
+      added.name = g_strdup (added.name);
+      added.kind_name = g_strdup (added.kind_name);
+      g_array_append_val (self->definitions, added);
+      if (!tl_id_map_insert (&self->indices, (guint64) added.id, self->definitions->len - 1))
+        return FALSE;
+    }
+
+  return TRUE;
+}

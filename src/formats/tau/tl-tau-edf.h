@@ -41,6 +41,10 @@ typedef struct
 TlTauEdf *tl_tau_edf_read (const char *path, TlLoad *load, TlBuilder *builder, GError **error);
 void tl_tau_edf_free (TlTauEdf *self);
 
+/* Adds what a later version of the file has besides, so that indices stay. Fails if the two differ
+ * on an id. */
+gboolean tl_tau_edf_extend (TlTauEdf *self, const TlTauEdf *later);
+
 static inline const TlTauDefinition *
 tl_tau_edf_get (const TlTauEdf *self, guint32 index)
 {

@@ -328,17 +328,16 @@ tl_tau_thread_add_records (TlTauThread *self, const TlTauRecords *records, guint
   return (guint) (record - records->batch);
 }
 
-void
-tl_tau_thread_finish (TlTauThread *self)
+guint
+tl_tau_thread_finish (TlTauThread *self, TlBuilder *builder)
 {
-  TlOddity *never_left = &self->file->oddities[TL_TAU_ODD_NEVER_LEFT];
-
-  never_left->count += tl_span_stack_close (self->stack, self->last_ns);
-  never_left->first_offset_bytes = TL_NO_OFFSET;
-
   if (self->first_ns <= self->last_ns)
     {
-      tl_builder_cover_time (self->file->builder, self->first_ns);
-      tl_builder_cover_time (self->file->builder, self->last_ns);
+      tl_builder_cover_time (builder, self->first_ns);
+      tl_builder_cover_time (builder, self->last_ns);
     }
+
+  return builder == self->file->builder
+             ? tl_span_stack_close (self->stack, self->last_ns)
+             : tl_span_stack_close_copy (self->stack, self->last_ns, builder);
 }

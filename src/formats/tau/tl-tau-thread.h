@@ -59,5 +59,6 @@ void tl_tau_thread_free (TlTauThread *self);
  */
 guint tl_tau_thread_add_records (TlTauThread *self, const TlTauRecords *records, guint first);
 
-/* Closes the spans that are still open. */
-void tl_tau_thread_finish (TlTauThread *self);
+/* Closes the spans that are still open, and returns how many. If `builder` is a copy of the file's,
+ * the thread can go on. */
+guint tl_tau_thread_finish (TlTauThread *self, TlBuilder *builder);

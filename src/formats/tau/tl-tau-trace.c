@@ -33,6 +33,19 @@ typedef struct
   GHashTable *ended; /* location to gboolean */
 } Run;
 
+/* All the state that runs through one file. */
+typedef struct
+{
+  TlTauFile file;
+  TlBuilder *own_builder; /* the file's while following, when each load gets a copy; or NULL */
+  TlTauEdf *edf;
+  GArray *frames;
+  GHashTable *by_location;
+  GPtrArray *threads;
+  guint record_bytes;
+  TlSourceMark mark;
+} Reading;
+
 static inline gboolean
 is_sound (const TlTauEdf *edf, const TlTauRecord *record)
 {
@@ -75,13 +88,59 @@ read_batch (TlTauFile *file,
     }
 }
 
-static void
-finish_threads (Run *run, GPtrArray *threads)
+/* Takes the definitions, and `builder` if it `is_own`. */
+static Reading *
+new_reading (TlTauRecords *records, TlBuilder *builder, gboolean is_own)
 {
+  Reading *self = g_new0 (Reading, 1);
+
+  self->file.builder = builder;
+  self->own_builder = is_own ? builder : NULL;
+  self->file.edf = self->edf = g_steal_pointer (&records->edf);
+  self->file.heap = tl_heap_writer_new (builder);
+  self->frames = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->by_location = g_hash_table_new (NULL, NULL);
+  self->threads = g_ptr_array_new_with_free_func ((GDestroyNotify) tl_tau_thread_free);
+  self->record_bytes = records->record_bytes;
+  return self;
+}
+
+static void
+free_reading (gpointer data)
+{
+  Reading *self = data;
+
+  g_ptr_array_unref (self->threads);
+  g_hash_table_unref (self->by_location);
+  g_array_unref (self->frames);
+  tl_heap_writer_free (self->file.heap);
+  tl_tau_edf_free (self->edf);
+  g_clear_pointer (&self->own_builder, tl_builder_free);
+  g_free (self);
+}
+
+/* Records that were skipped as undefined may have a meaning by now. */
+static gboolean
+resume (Reading *self, TlTauRecords *records)
+{
+  guint n_known = self->edf->definitions->len;
+
+  return !self->file.is_too_deep && self->record_bytes == records->record_bytes
+         && tl_tau_edf_extend (self->edf, records->edf)
+         && (self->edf->definitions->len == n_known
+             || self->file.oddities[TL_TAU_ODD_UNDEFINED].count == 0)
+         && tl_source_resume (records->source, self->mark);
+}
+
+static void
+finish_threads (Run *run, Reading *self, TlBuilder *part)
+{
+  TlOddity *never_left = &self->file.oddities[TL_TAU_ODD_NEVER_LEFT];
+
   g_mutex_lock (&run->lock);
-  for (guint i = 0; i < threads->len; i++)
+  for (guint i = 0; i < self->threads->len; i++)
     {
-      const TlTauThread *thread = g_ptr_array_index (threads, i);
+      const TlTauThread *thread = g_ptr_array_index (self->threads, i);
       gpointer location = GUINT_TO_POINTER (thread->node | (guint32) thread->number << 16);
 
       if (thread->has_ended || !g_hash_table_contains (run->ended, location))
@@ -89,43 +148,68 @@ finish_threads (Run *run, GPtrArray *threads)
     }
   g_mutex_unlock (&run->lock);
 
-  for (guint i = 0; i < threads->len; i++)
-    tl_tau_thread_finish (g_ptr_array_index (threads, i));
+  if (self->own_builder != NULL)
+    tl_builder_copy (part, self->own_builder);
+
+  *never_left = (TlOddity){ 0, TL_NO_OFFSET };
+  for (guint i = 0; i < self->threads->len; i++)
+    never_left->count += tl_tau_thread_finish (g_ptr_array_index (self->threads, i), part);
 }
 
 static gboolean
-read_records (Run *run, TlTauRecords *records, TlBuilder *builder, GError **error)
+read_records (Run *run, Reading *self, TlTauRecords *records, TlBuilder *part, GError **error)
 {
-  g_autofree guint32 *frames = g_new0 (guint32, records->edf->definitions->len + 1);
-  g_autoptr (TlHeapWriter) heap = tl_heap_writer_new (builder);
-  g_autoptr (GHashTable) by_location = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) threads =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) tl_tau_thread_free);
-  TlTauFile file = {
-    .builder = builder, .input = run->input, .edf = records->edf, .frames = frames, .heap = heap
-  };
+  TlTauFile *file = &self->file;
 
+  file->input = run->input;
+  file->frames = (guint32 *) g_array_set_size (self->frames, self->edf->definitions->len + 1)->data;
   do
     {
-      if (!tl_tau_records_next (records, builder, error))
+      if (!tl_tau_records_next (records, part, error) || !tl_builder_check (file->builder, error))
         return FALSE;
-      read_batch (&file, records, by_location, threads);
+      read_batch (file, records, self->by_location, self->threads);
     }
-  while (records->batch_length > 0 && !file.is_too_deep);
+  while (records->batch_length > 0 && !file->is_too_deep);
 
-  if (file.is_too_deep)
+  if (file->is_too_deep)
     tl_report_cut (
-        builder, records->source, records->batch_offset_bytes,
+        part, records->source, records->batch_offset_bytes,
         _ ("Calls nest deeper than the limit of 250,000 levels; what came before is shown"));
 
-  finish_threads (run, threads);
+  finish_threads (run, self, part);
   for (guint i = 0; i < TL_TAU_N_ODDITIES; i++)
-    tl_oddity_report (&file.oddities[i], builder, tl_source_get_name (records->source),
+    tl_oddity_report (&file->oddities[i], part, tl_source_get_name (records->source),
                       _ (oddity_messages[i]));
 
-  return threads->len > 0 || run->input->nodes != NULL
+  return self->threads->len > 0 || run->input->nodes != NULL
          || tl_source_fail (records->source, error, TL_ERROR_DAMAGED,
-                            _ ("None of the records is defined in %s"), records->edf->name);
+                            _ ("None of the records is defined in %s"), self->edf->name);
+}
+
+static gboolean
+read_file (Run *run, const char *path, TlTauRecords *records, TlBuilder *part, GError **error)
+{
+  TlTail *tail = run->load->tail;
+  Reading *reading = tl_tail_take (tail, path);
+  gboolean succeeded;
+
+  if (reading != NULL && !resume (reading, records))
+    g_clear_pointer (&reading, free_reading);
+  if (reading == NULL)
+    reading = new_reading (records, tail != NULL ? tl_builder_new () : part, tail != NULL);
+
+  succeeded = read_records (run, reading, records, part, error);
+  if (succeeded && tail != NULL)
+    {
+      reading->mark = tl_source_mark (records->source);
+      tl_tail_keep (tail, path, reading, free_reading);
+    }
+  else
+    {
+      free_reading (reading);
+    }
+
+  return succeeded;
 }
 
 static gboolean
@@ -143,7 +227,7 @@ read_part (guint index, TlBuilder *part, gpointer user_data, GError **error)
 
   records = tl_tau_records_open (path, run->load, part, error);
 
-  return records != NULL && read_records (run, records, part, error);
+  return records != NULL && read_file (run, path, records, part, error);
 }
 
 static void
