@@ -43,10 +43,7 @@ dbus-run-session      dbus               dbus-daemon          dbus
 gdbus                 libglib2.0-bin     glib2                glib2
 appstreamcli          appstream          appstream            appstream
 mandoc                mandoc             mandoc               mandoc
-zip                   zip                zip                  zip
 zstd                  zstd               zstd                 zstd
-xz                    xz-utils           xz                   xz
-bzip2                 bzip2              bzip2                bzip2
 zsh                   zsh                zsh                  zsh
 -                     locales            glibc-locale-source  glibc
 -                     at-spi2-core       at-spi2-core         at-spi2-core

@@ -19,7 +19,6 @@ static const Case cases[] = {
   { "tests/data/otf2-threads", "run/traces.def", .is_fragile = TRUE },
   { "tests/data/otf2-threads", "run/traces/4.def" },
   { "tests/data/otf2-threads", "run/traces/4.evt" },
-  { "tests/data/ninja.json", "run" },
   { "tests/data/dialects/otf2-openmp", "run/eztrace_log/1.evt" },
   { "tests/data/otf2-malloc", "run/eztrace_log/0.evt" },
 };

@@ -206,7 +206,7 @@ static void
 run_index (const char *format, const guint8 *bytes, gsize size_bytes)
 {
   g_autoptr (GBytes) file = g_bytes_new (bytes, size_bytes);
-  const TlIndexHeader *header = g_bytes_get_region (file, sizeof *header, 0, 1);
+  const TlIndexHeader *header = size_bytes >= sizeof *header ? g_bytes_get_data (file, NULL) : NULL;
   g_autoptr (TlTrace) trace =
       header != NULL ? tl_trace_decode (file, header->catalogue_offset, FALSE) : NULL;
 

@@ -1,7 +1,7 @@
 /* A trace that is read again as it grows is what a fresh load gives, at the cost of the new bytes.
  */
 
-#include "tl-test-exchange.h"
+#include "../exchange/tl-test-exchange.h"
 #include "tl-test-fingerprint.h"
 #include "tl-test-tau.h"
 

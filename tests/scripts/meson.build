@@ -9,6 +9,16 @@ if mandoc.found()
        args: ['-Tlint', '-Werror', files('../../data/man/traceloom.1', '../../data/man/traceloom-cli.1')])
 endif
 
+if find_program('zstd', required: false).found() and archive_dep.found() and otf2_dep.found()
+  test('brought', find_program('test-brought'), args: cli_exe, suite: 'project', env: test_env, timeout: 600)
+endif
+
+# Sanitizers reserve more memory than the cap allows.
+if get_option('b_sanitize') == 'none' and yaml_dep.found()
+  test('limits', find_program('test-limits'), args: [cli_exe, make_tau], suite: 'project', env: test_env,
+       timeout: 600)
+endif
+
 if not build_gui
   subdir_done()
 endif
