@@ -30,7 +30,10 @@ unit_tests = files(
 )
 ui_tests = files(
   'ui/test-drop.c',
+  'ui/test-follow.c',
+  'ui/test-saved.c',
   'ui/test-settings.c',
+  'ui/test-stress.c',
   'ui/test-views.c',
   'ui/test-window.c',
 )

@@ -4,3 +4,5 @@ unit_tests += files(
   'test-findings-cli.c',
   'test-findings.c',
 )
+
+ui_tests += files('test-findings-window.c')

@@ -13,10 +13,20 @@ ui_support_lib = static_library('tl-test-ui', '../support/tl-test-ui.c', '../sup
 
 drag_source = executable('drag-source', '../support/drag-source.c', c_args: gui_args, dependencies: gtk_dep)
 
+tsan_dep = []
+if get_option('b_sanitize') == 'thread'
+  wraps = []
+  foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'once_init_enter', 'once_init_leave', 'task_new',
+                  'task_run_in_thread', 'thread_pool_new', 'thread_pool_push', 'thread_pool_free']
+    wraps += '-Wl,--wrap=g_' + name
+  endforeach
+  tsan_dep = declare_dependency(sources: '../support/tl-test-tsan.c', link_args: wraps)
+endif
+
 ui_programs = {}
 foreach source : ui_tests
   exe = executable(fs.stem(source), source, c_args: gui_args, link_with: ui_support_lib,
-                   dependencies: [support_dep, app_dep])
+                   dependencies: [support_dep, app_dep, tsan_dep])
   ui_programs += {fs.stem(source).substring(5): exe}
 endforeach
 
