@@ -59,11 +59,15 @@ foreach source : unit_tests
        timeout: 600, depends: [cli_exe, named_code])
 endforeach
 
+bench_programs = {}
 foreach source : benchmarks
-  benchmark(fs.stem(source).substring(6),
-            executable(fs.stem(source), source, c_args: test_args, dependencies: support_dep),
-            env: test_env, timeout: 900, verbose: true)
+  exe = executable(fs.stem(source), source, c_args: test_args, dependencies: support_dep)
+  bench_programs += {fs.stem(source): exe}
+  benchmark(fs.stem(source).substring(6), exe, env: test_env, timeout: 900, verbose: true)
 endforeach
+
+benchmark('scale', find_program('bench/bench-scale'), args: [cli_exe, make_tau, bench_programs['bench-views']],
+          env: test_env, timeout: 3600, verbose: true)
 
 test('translatable', find_program('scripts/test-translatable'), suite: 'project', env: test_env)
 

@@ -135,8 +135,7 @@ descend (Dwarf_Die *scope, guint64 address)
 static void
 end_strings (Elf *elf, GStringChunk *strings)
 {
-  static const char *const endings[] = { "debug_str", "debug_line_str", "debug_info",
-                                         "debug_types" };
+  static const char *const endings[] = { "debug_str", "debug_line", "debug_info", "debug_types" };
   size_t names;
 
   for (Elf_Scn *section = NULL;

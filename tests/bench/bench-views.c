@@ -15,6 +15,7 @@
 enum
 {
   TIMELINE,
+  BINS,
   HEATMAP,
   PATHS,
   WHOLE_TOTALS,
@@ -27,7 +28,8 @@ enum
 
 static const char *const titles[N_STEPS] = {
   "paint the timeline (95th percentile)",
-  "bin and paint the heatmap (95th percentile)",
+  "bin the heatmap (95th percentile)",
+  "paint the heatmap (95th percentile)",
   "merge contexts into call paths, once",
   "totals of the whole run",
   "totals of the middle third",
@@ -53,7 +55,7 @@ compare_doubles (gconstpointer a, gconstpointer b)
 
 /* Zooms in on a third of the way through, as holding W does. */
 static double
-time_frames (TlTrace *trace, gboolean is_heatmap)
+time_frames (TlTrace *trace, guint step)
 {
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   g_autoptr (TlTimelineLayout) layout = tl_timeline_layout_new (trace);
@@ -69,14 +71,16 @@ time_frames (TlTrace *trace, gboolean is_heatmap)
       gint64 begin_ns = tl_trace_get_begin_ns (trace) + (gint64) ((duration_ns - length_ns) / 3);
       TlAxis axis = tl_axis_make (trace, begin_ns, begin_ns + (gint64) length_ns, WIDTH);
       g_autofree TlHeatmap *heatmap =
-          is_heatmap
+          step != TIMELINE
               ? tl_heatmap_new_for_view (trace, &TL_FILTER_ALL, &axis, TL_BY_SIZE, HEIGHT, NULL)
               : NULL;
 
-      if (is_heatmap)
+      if (step == HEATMAP)
+        start_ms = now_ms ();
+      if (step == HEATMAP)
         tl_heatmap_paint (&canvas, &(TlHeatmapScene){ trace, heatmap, axis, HEIGHT, &TL_FILTER_ALL,
                                                       TL_NONE, TL_NONE });
-      else
+      else if (step == TIMELINE)
         tl_timeline_paint (&canvas, &(TlTimelineScene){ trace, layout, axis, HEIGHT, 0,
                                                         &TL_FILTER_ALL, NULL, TL_NONE, NULL });
       times[frame] = now_ms () - start_ms;
@@ -126,8 +130,8 @@ measure (TlTrace *trace, double *times)
   times[TOP_DOWN] = time_rows (totals, TL_TOP_DOWN, 0);
   times[BOTTOM_UP] = time_rows (totals, TL_BOTTOM_UP, 0);
   times[EXPAND_ALL] = time_rows (totals, TL_TOP_DOWN, G_MAXUINT);
-  times[TIMELINE] = time_frames (trace, FALSE);
-  times[HEATMAP] = time_frames (trace, TRUE);
+  for (guint step = TIMELINE; step <= HEATMAP; step++)
+    times[step] = time_frames (trace, step);
 }
 
 /* Takes both traces. */
@@ -155,8 +159,8 @@ main (int argc, char **argv)
       compare ("4 threads: 1 million, then 30 million entries and exits",
                tl_test_random_spans (1, 4, 250000, NULL),
                tl_test_random_spans (1, 4, 7500000, NULL));
-      compare ("200,000, then 6 million births and deaths", tl_test_random_blocks (1, 200000, NULL),
-               tl_test_random_blocks (1, 6000000, NULL));
+      compare ("200,000, then 20 million allocations", tl_test_random_blocks (1, 400000, NULL),
+               tl_test_random_blocks (1, 40000000, NULL));
     }
 
   for (int i = 1; i < argc; i++)
