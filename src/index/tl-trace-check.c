@@ -53,8 +53,11 @@ check_values (const gint64 *values, guint n_rows, const TlChunkField *field, con
          && !(falls && rule->is_sorted);
 }
 
+#define check_column(self, column, func, ...)                                                      \
+  check_fields (self, column, func, (const Rule[TL_MOST_FIELDS]){ __VA_ARGS__ })
+
 static gboolean
-check_column (Check *self, const TlColumn *column, const Rule *rules, RowsFunc func)
+check_fields (Check *self, const TlColumn *column, RowsFunc func, const Rule *rules)
 {
   self->reached_ns = TL_TIME_MIN;
   for (gsize chunk = 0; chunk < tl_column_get_n_chunks (column); chunk++)
@@ -134,19 +137,16 @@ check_series (Check *self, const TlSeries *series)
 
       n_rows = (n_rows + TL_FAN_OUT - 1) / TL_FAN_OUT;
       if (series->levels[level].n_rows != n_rows
-          || !check_column (self, &series->levels[level],
-                            (const Rule[]){ time, time, sum, value, value, value, context },
-                            check_digests))
+          || !check_column (self, &series->levels[level], check_digests, time, time, sum, value,
+                            value, value, context))
         return FALSE;
     }
 
   return n_rows <= TL_FAN_OUT
-         && check_column (self, &series->points, (const Rule[]){ time, value, context },
-                          has_extent ? check_intervals : NULL)
-         && check_column (self, &series->sums,
-                          (const Rule[]){ context, BELOW (TL_CHUNK_ROWS + 1), sum }, NULL)
-         && check_column (self, &series->sum_ends, &(Rule){ 0, (gint64) series->sums.n_rows, TRUE },
-                          NULL);
+         && check_column (self, &series->points, has_extent ? check_intervals : NULL, time, value,
+                          context)
+         && check_column (self, &series->sums, NULL, context, BELOW (TL_CHUNK_ROWS + 1), sum)
+         && check_column (self, &series->sum_ends, NULL, { 0, (gint64) series->sums.n_rows, TRUE });
 }
 
 static gboolean
@@ -193,26 +193,19 @@ check_table (Check *self, const TlTable *table)
 
   if (table->kind == TL_TABLE_VALUES)
     return table->metric < self->data->metrics->len
-           && check_column (self, &table->rows, (const Rule[]){ context, ANY, ANY }, NULL);
+           && check_column (self, &table->rows, NULL, context, ANY, ANY);
 
   if (table->kind == TL_TABLE_HEAP_CHANGES)
-    return table->rows.n_rows > 0
-           && check_column (self, &table->rows, (const Rule[]){ self->time, ANY, ANY }, NULL);
+    return table->rows.n_rows > 0 && check_column (self, &table->rows, NULL, self->time, ANY, ANY);
 
   return table->track != TL_NONE
          && check_column (
              self, &table->rows,
-             (const Rule[TL_N_BLOCK_FIELDS]){
-                 [TL_BLOCK_BIRTH_NS] = self->time,
-                 [TL_BLOCK_BIRTH_ORDER] = order,
-                 [TL_BLOCK_LIFETIME_NS] = lifetime,
-                 [TL_BLOCK_LIFETIME_ORDER] = order,
-                 [TL_BLOCK_PROMOTION_AGE_NS] = FROM (TL_NOT_PROMOTED),
-                 [TL_BLOCK_SIZE_BYTES] = { heap->min_size_bytes, heap->max_size_bytes, FALSE },
-                 [TL_BLOCK_WEIGHT] = FROM (0),
-                 [TL_BLOCK_CONTEXT] = context,
-             },
-             check_blocks);
+             check_blocks, [TL_BLOCK_BIRTH_NS] = self->time, [TL_BLOCK_BIRTH_ORDER] = order,
+             [TL_BLOCK_LIFETIME_NS] = lifetime, [TL_BLOCK_LIFETIME_ORDER] = order,
+             [TL_BLOCK_PROMOTION_AGE_NS] = FROM (TL_NOT_PROMOTED),
+             [TL_BLOCK_SIZE_BYTES] = { heap->min_size_bytes, heap->max_size_bytes, FALSE },
+             [TL_BLOCK_WEIGHT] = FROM (0), [TL_BLOCK_CONTEXT] = context);
 }
 
 static gboolean
@@ -283,22 +276,13 @@ check_relations (Check *self)
         || g_array_index (data->latencies, TlLatency, i).latency_ns > LONGEST_NS)
       return FALSE;
 
-  return check_column (self, &data->messages,
-                       (const Rule[TL_N_MESSAGE_FIELDS]){ self->sorted_time, track, lane,
-                                                          self->time, track, lane, ANY, ANY, ANY,
-                                                          ANY },
-                       NULL)
+  return check_column (self, &data->messages, NULL, self->sorted_time, track, lane, self->time,
+                       track, lane, ANY, ANY, ANY, ANY)
          && check_notes (data->notes)
-         && check_column (self, &data->items,
-                          (const Rule[TL_N_ITEM_FIELDS]){ track, BELOW (TL_N_SERIES_KINDS), lane,
-                                                          ANY_TIME, FROM (0), ANY, delay, delay,
-                                                          ANY, ANY, notes, notes },
-                          check_items)
-         && check_column (
-             self, &data->links,
-             (const Rule[TL_N_LINK_FIELDS]){
-                 { 0, (gint64) data->items.n_rows - 1, TRUE }, BELOW (TL_N_LINK_KINDS), ANY },
-             NULL);
+         && check_column (self, &data->items, check_items, track, BELOW (TL_N_SERIES_KINDS), lane,
+                          ANY_TIME, FROM (0), ANY, delay, delay, ANY, ANY, notes, notes)
+         && check_column (self, &data->links, NULL, { 0, (gint64) data->items.n_rows - 1, TRUE },
+                          BELOW (TL_N_LINK_KINDS), ANY);
 }
 
 static gboolean

@@ -132,7 +132,7 @@ static void
 test_stale (void)
 {
   const char *path = write_work (3000, 3);
-  g_autofree char *index = build_index (path, NULL);
+  G_GNUC_UNUSED g_autofree char *index = build_index (path, NULL);
   g_auto (Opened) changed = { 0 }, again = { 0 };
   GStatBuf before;
 
@@ -154,7 +154,7 @@ static void
 test_companion (void)
 {
   const char *path = write_work (10, 3);
-  g_autofree char *index = build_index (path, NULL);
+  G_GNUC_UNUSED g_autofree char *index = build_index (path, NULL);
   g_auto (Opened) opened = { 0 };
 
   tl_test_write_text ("events.0.edf", "1 dynamic_trace_events\n2 TAU_USER 0 \"rest\" EntryExit\n");
@@ -306,6 +306,7 @@ test_eviction (void)
   g_assert_true (g_file_set_contents (draft, "half", -1, NULL));
   g_assert_true (g_file_set_contents (stranger, "mine", -1, NULL));
   in_use = open_trace (tl_test_source (names[2]), TL_INDEX_IF_LARGE, NULL);
+  g_assert_true (tl_index_job_has_reopened (in_use.job));
   g_assert_cmpuint (tl_index_cache_trim (cache, 0).n_indexes, ==, 1);
   g_assert_true (g_file_test (indexes->pdata[2], G_FILE_TEST_EXISTS));
   g_assert_true (g_file_test (stranger, G_FILE_TEST_EXISTS));

@@ -145,7 +145,7 @@ test_walk (TlTestUi *ui, gconstpointer unused)
       g_autoptr (GRand) detail = g_rand_new_with_seed (g_rand_int (random));
       gint64 end_us;
 
-      if (choice < 2)
+      if (choice < 2 || (view == NULL && !tl_test_ui_has_status (ui, "loading")))
         tl_window_open (ui->window, &file, 1);
       else if (choice == 2)
         act (ui->window, "win.close-tab");
@@ -156,8 +156,6 @@ test_walk (TlTestUi *ui, gconstpointer unused)
                                      g_rand_int_range (detail, 1, 900));
       else if (view != NULL)
         disturb_view (ui, view, detail);
-      else if (!tl_test_ui_has_status (ui, "loading"))
-        tl_window_open (ui->window, &file, 1);
 
       n_disturbed += view != NULL;
       end_us = g_get_monotonic_time () + g_rand_int_range (detail, -10000, 30000);

@@ -372,7 +372,8 @@ tl_comparison_new (const TlComparisonRequest *request, GCancellable *cancellable
                    : self->metric->unit;
 
   merge.match = match = tl_name_match_new (request->traces[TL_BEFORE], request->traces[TL_AFTER]);
-  merge.n_owners = n_owners = count_owners (match, request->traces);
+  n_owners = count_owners (match, request->traces);
+  merge.n_owners = n_owners;
   merge.functions = self->functions = g_new0 (TlChange, match->functions->len);
   merge.failed = !tl_vector_reserve (&merge.nodes, sizeof (Node), 1);
   if (!merge.failed)

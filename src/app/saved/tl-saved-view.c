@@ -385,10 +385,11 @@ tl_view_restore (const TlViewParts *parts, GKeyFile *view, GKeyFile *leftovers)
     { "metric", restore_metric },     { "edit", restore_edit },
   };
   Context context = make_context (parts);
-  g_autoptr (GHashTable) tracks = context.tracks = tl_index_track_paths (context.trace);
+  g_autoptr (GHashTable) tracks = tl_index_track_paths (context.trace);
   g_auto (GStrv) groups = g_key_file_get_groups (view, NULL);
   guint n_left = 0;
 
+  context.tracks = tracks;
   for (guint i = 0; groups[i] != NULL; i++)
     {
       TlViewItem item = { .view = view };
