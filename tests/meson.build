@@ -66,8 +66,9 @@ foreach source : benchmarks
   benchmark(fs.stem(source).substring(6), exe, env: test_env, timeout: 900, verbose: true)
 endforeach
 
-benchmark('scale', find_program('bench/bench-scale'), args: [cli_exe, make_tau, bench_programs['bench-views']],
-          env: test_env, timeout: 3600, verbose: true)
+bench_cancel = executable('bench-cancel', 'bench/bench-cancel.c', c_args: test_args, dependencies: support_dep)
+benchmark('scale', find_program('bench/bench-scale'),
+          args: [cli_exe, make_tau, bench_programs['bench-views'], bench_cancel], env: test_env, timeout: 3600, verbose: true)
 
 test('translatable', find_program('scripts/test-translatable'), suite: 'project', env: test_env)
 

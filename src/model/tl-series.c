@@ -2,6 +2,13 @@
 
 #include "tl-series-private.h"
 
+#include <string.h>
+
+#define FAN_OUT_BITS 4
+#define N_SUMS 512
+
+G_STATIC_ASSERT (1 << FAN_OUT_BITS == TL_FAN_OUT);
+
 /* Level 0 is the points themselves; the recursion here is as deep as the pyramid, 16 at most. */
 
 typedef struct
@@ -13,6 +20,26 @@ typedef struct
   TlDigestFunc func;
   gpointer user_data;
 } Visit;
+
+/* The rows of one parent. Here and in a Visit, times are as stored. */
+typedef struct
+{
+  guint level;
+  guint n_rows;
+  guint64 first_row;
+  gint64 begins[TL_FAN_OUT];
+  gint64 ends[TL_FAN_OUT];
+  gint64 sums[TL_FAN_OUT];
+  gint64 mins[TL_FAN_OUT]; /* these two only above level 0 */
+  gint64 maxes[TL_FAN_OUT];
+} Group;
+
+typedef struct
+{
+  gint64 context;
+  double count;
+  double value;
+} Sum;
 
 static inline guint32
 map_context (const TlSeries *self, gint64 context)
@@ -126,26 +153,96 @@ digest_range (const TlSeries *self,
   append_rows (self, level, end_parent * TL_FAN_OUT, end_row, total);
 }
 
+/* Decodes what a visit needs of every row in a group. The rest is read only for the rows that
+ * count. */
+static void
+read_group (const TlSeries *self, guint level, guint64 first_row, Group *group)
+{
+  const TlColumn *column = get_level (self, level);
+  gint64 extent_mask = tl_series_kind_has_extent (self->kind) ? -1 : 0;
+  guint n_rows = (guint) MIN (TL_FAN_OUT, column->n_rows - first_row);
+
+  group->level = level;
+  group->first_row = first_row;
+  group->n_rows = n_rows;
+  tl_column_read (column, first_row, n_rows, level == 0 ? POINT_TIME : DIGEST_BEGIN, group->begins);
+  tl_column_read (column, first_row, n_rows, level == 0 ? POINT_VALUE : DIGEST_SUM, group->sums);
+  if (level == 0)
+    {
+      for (guint i = 0; i < n_rows; i++)
+        group->ends[i] = group->begins[i] + (group->sums[i] & extent_mask);
+      return;
+    }
+
+  tl_column_read (column, first_row, n_rows, DIGEST_END, group->ends);
+  tl_column_read (column, first_row, n_rows, DIGEST_MIN, group->mins);
+  tl_column_read (column, first_row, n_rows, DIGEST_MAX, group->maxes);
+}
+
+static TlDigest
+digest_rows (const TlSeries *self, const Group *group, guint first, guint end)
+{
+  const TlColumn *column = get_level (self, group->level);
+  gboolean has_points = group->level == 0;
+  const gint64 *mins = has_points ? group->sums : group->mins,
+               *maxes = has_points ? group->sums : group->maxes;
+  guint64 points_per_row = (guint64) 1 << (FAN_OUT_BITS * group->level), row = group->first_row;
+  TlDigest digest = { group->begins[first] + self->offset_ns,
+                      group->ends[end - 1] + self->offset_ns,
+                      group->sums[first],
+                      mins[first],
+                      maxes[first],
+                      0,
+                      0,
+                      0 };
+  guint greatest = first;
+
+  for (guint i = first + 1; i < end; i++)
+    {
+      greatest ^= (greatest ^ i) & -(guint) (maxes[i] > digest.max);
+      digest.max = MAX (digest.max, maxes[i]);
+      digest.min = MIN (digest.min, mins[i]);
+      digest.sum = tl_add_saturating (digest.sum, group->sums[i]);
+    }
+
+  digest.last =
+      has_points ? group->sums[end - 1] : tl_column_get (column, row + end - 1, DIGEST_LAST);
+  digest.context = map_context (
+      self, tl_column_get (column, row + greatest, has_points ? POINT_CONTEXT : DIGEST_CONTEXT));
+  digest.n_points =
+      MIN ((row + end) * points_per_row, self->points.n_rows) - (row + first) * points_per_row;
+  return digest;
+}
+
+/* Neighbours that fit the resolution together are reported together, or there could be sixteen
+ * reports for each pixel. */
 static void
 visit_children (const Visit *visit, guint level, guint64 first_row)
 {
-  guint n_rows = (guint) MIN (TL_FAN_OUT, get_level (visit->series, level)->n_rows - first_row);
-  TlDigest digests[TL_FAN_OUT];
+  Group group;
 
-  read_digests (visit->series, level, first_row, n_rows, digests);
-
-  for (guint i = 0; i < n_rows && digests[i].begin_ns <= visit->end_ns; i++)
+  read_group (visit->series, level, first_row, &group);
+  for (guint first = 0, end = 1; first < group.n_rows && group.begins[first] <= visit->end_ns;
+       first = end++)
     {
-      const TlDigest *digest = &digests[i];
-      gboolean inside = digest->begin_ns >= visit->begin_ns && digest->end_ns <= visit->end_ns;
+      gint64 begin_ns = group.begins[first];
+      gint64 latest_ns = begin_ns < visit->begin_ns
+                             ? G_MININT64
+                             : begin_ns + MIN (visit->resolution_ns, visit->end_ns - begin_ns);
+      TlDigest digest;
 
-      if (digest->end_ns < visit->begin_ns)
+      if (group.ends[first] < visit->begin_ns)
         continue;
+      if (level > 0 && group.ends[first] > latest_ns)
+        {
+          visit_children (visit, level - 1, (first_row + first) * TL_FAN_OUT);
+          continue;
+        }
 
-      if (level == 0 || (inside && digest->end_ns - digest->begin_ns <= visit->resolution_ns))
-        visit->func (digest, visit->user_data);
-      else
-        visit_children (visit, level - 1, (first_row + i) * TL_FAN_OUT);
+      while (end < group.n_rows && group.ends[end] <= latest_ns)
+        end++;
+      digest = digest_rows (visit->series, &group, first, end);
+      visit->func (&digest, visit->user_data);
     }
 }
 
@@ -165,10 +262,23 @@ sum_points (const TlSeries *self,
     func (map_context (self, contexts[i]), 1, (double) values[i], user_data);
 }
 
-/* Returns FALSE if the chunk has no stored sums. */
-static gboolean
-sum_chunk (const TlSeries *self, guint64 chunk, TlContextSumFunc func, gpointer user_data)
+static void
+report_sum (const TlSeries *self, const Sum *sum, TlContextSumFunc func, gpointer user_data)
 {
+  if (sum->count > 0)
+    func (map_context (self, sum->context), sum->count, sum->value, user_data);
+}
+
+/* Adds a chunk's stored sums to those in hand, each of which is reported when another context takes
+ * its slot. Returns FALSE if it has none. */
+static gboolean
+sum_chunk (const TlSeries *self,
+           guint64 chunk,
+           Sum *sums,
+           TlContextSumFunc func,
+           gpointer user_data)
+{
+  gint64 fields[N_SUM_FIELDS][TL_CHUNK_ROWS];
   guint64 first, end;
 
   if (chunk >= self->sum_ends.n_rows)
@@ -176,10 +286,25 @@ sum_chunk (const TlSeries *self, guint64 chunk, TlContextSumFunc func, gpointer 
 
   first = chunk > 0 ? (guint64) tl_column_get (&self->sum_ends, chunk - 1, 0) : 0;
   end = (guint64) tl_column_get (&self->sum_ends, chunk, 0);
-  for (guint64 row = first; row < end; row++)
-    func (map_context (self, tl_column_get (&self->sums, row, SUM_CONTEXT)),
-          (double) tl_column_get (&self->sums, row, SUM_COUNT),
-          (double) tl_column_get (&self->sums, row, SUM_VALUE), user_data);
+  for (guint64 row = first, n_rows; row < end; row += n_rows)
+    {
+      n_rows = MIN (end - row, TL_CHUNK_ROWS - row % TL_CHUNK_ROWS);
+      for (guint f = 0; f < N_SUM_FIELDS; f++)
+        tl_column_read (&self->sums, row, (guint) n_rows, f, fields[f]);
+
+      for (guint i = 0; i < n_rows; i++)
+        {
+          Sum *sum = &sums[(guint64) fields[SUM_CONTEXT][i] % N_SUMS];
+
+          if (G_UNLIKELY (sum->context != fields[SUM_CONTEXT][i]))
+            {
+              report_sum (self, sum, func, user_data);
+              *sum = (Sum){ fields[SUM_CONTEXT][i], 0, 0 };
+            }
+          sum->count += (double) fields[SUM_COUNT][i];
+          sum->value += (double) fields[SUM_VALUE][i];
+        }
+    }
 
   return first < end;
 }
@@ -223,7 +348,9 @@ tl_series_visit (const TlSeries *self,
                  TlDigestFunc func,
                  gpointer user_data)
 {
-  Visit visit = { self, begin_ns, end_ns, resolution_ns, func, user_data };
+  Visit visit = {
+    self, begin_ns - self->offset_ns, end_ns - self->offset_ns, resolution_ns, func, user_data
+  };
 
   if (self->points.n_rows > 0)
     visit_children (&visit, self->n_levels, 0);
@@ -236,12 +363,20 @@ tl_series_sum_by_context (const TlSeries *self,
                           TlContextSumFunc func,
                           gpointer user_data)
 {
+  guint n_sums = end_row >= first_row + TL_CHUNK_ROWS ? N_SUMS : 0;
+  Sum sums[N_SUMS];
+
+  memset (sums, 0, n_sums * sizeof (Sum));
   while (first_row < end_row)
     {
       guint n_rows = (guint) MIN (end_row - first_row, TL_CHUNK_ROWS - first_row % TL_CHUNK_ROWS);
 
-      if (n_rows < TL_CHUNK_ROWS || !sum_chunk (self, first_row / TL_CHUNK_ROWS, func, user_data))
+      if (n_rows < TL_CHUNK_ROWS
+          || !sum_chunk (self, first_row / TL_CHUNK_ROWS, sums, func, user_data))
         sum_points (self, first_row, n_rows, func, user_data);
       first_row += n_rows;
     }
+
+  for (guint i = 0; i < n_sums; i++)
+    report_sum (self, &sums[i], func, user_data);
 }

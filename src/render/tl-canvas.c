@@ -149,6 +149,26 @@ tl_canvas_tint (TlCanvas *self,
   cairo_fill (self->cr);
 }
 
+/* In device pixels, on an image. Boxes are often a pixel wide, so one line is made and copied. */
+static void
+fill_colors (TlCanvas *self, int left, int top, int right, int bottom, const TlColor *colors)
+{
+  int from = MAX (left, 0), to = MIN (right, self->width * self->scale);
+  guint32 *line;
+
+  top = MAX (top, 0);
+  bottom = MIN (bottom, self->height * self->scale);
+  if (from >= to || top >= bottom)
+    return;
+
+  line = self->pixels + (gsize) top * self->stride;
+  for (int x = from; x < to; x++)
+    line[x] = colors[x - left] | OPAQUE;
+  for (int y = top + 1; y < bottom; y++)
+    memcpy (self->pixels + (gsize) y * self->stride + from, line + from,
+            (gsize) (to - from) * sizeof (guint32));
+}
+
 void
 tl_canvas_fill_strip (TlCanvas *self,
                       int x,
@@ -162,9 +182,14 @@ tl_canvas_fill_strip (TlCanvas *self,
   begin_pixels (self);
   for (guint first = 0, end = 1; first < n_columns; first = end++)
     {
-      while (end < n_columns && colors[end] == colors[first])
+      gboolean is_mixed = self->pixels != NULL && colors[first] != TL_NO_COLOR;
+
+      while (end < n_columns
+             && (is_mixed ? colors[end] != TL_NO_COLOR : colors[end] == colors[first]))
         end++;
-      if (colors[first] != TL_NO_COLOR)
+      if (is_mixed)
+        fill_colors (self, left + (int) first, top, left + (int) end, bottom, colors + first);
+      else if (colors[first] != TL_NO_COLOR)
         fill_box (self, left + (int) first, top, left + (int) end, bottom, colors[first]);
     }
   end_pixels (self);

@@ -2,6 +2,7 @@
 
 /* Lanes below these are not looked at for a folded row, whose cost would else follow the depth. */
 #define MOST_FOLDED_LANES 96
+#define COARSEST_GRAIN 8
 #define HOLD_IN_MEAN_GAPS 4
 #define HOLD_IN_PIXELS 6
 
@@ -68,6 +69,17 @@ clear_cells (TlCell *cells, guint n_columns)
     cells[i] = (TlCell){ .context = TL_NONE, .rank = -1 };
 }
 
+static inline void
+add_overlap (TlCell *cell, const TlCell *whole, double overlap)
+{
+  double rank = MIN (overlap, whole->rank);
+  float cover = cell->cover + (float) (overlap * whole->cover);
+
+  if (rank > cell->rank)
+    *cell = (TlCell){ whole->context, 0, 0, 0, whole->item, rank };
+  cell->cover = cover;
+}
+
 static void
 add_spans (const TlDigest *digest, gpointer user_data)
 {
@@ -77,17 +89,14 @@ add_spans (const TlDigest *digest, gpointer user_data)
                        ? (double) digest->sum / (double) (digest->end_ns - digest->begin_ns)
                        : 0;
   double longest = (double) digest->max * self->columns_per_ns;
+  TlCell whole = { digest->context, (float) density, 0, 0, digest->begin_ns, MIN (1, longest) };
+  guint first = get_column (self, left), last = get_column (self, right);
 
-  for (guint column = get_column (self, left); column <= get_column (self, right); column++)
-    {
-      TlCell *cell = &self->cells[column];
-      double overlap = MIN (right, column + 1) - MAX (left, column);
-      double rank = MIN (overlap, longest);
-
-      cell->cover += (float) (overlap * density);
-      if (rank > cell->rank)
-        *cell = (TlCell){ digest->context, cell->cover, 0, 0, digest->begin_ns, rank };
-    }
+  add_overlap (&self->cells[first], &whole, MIN (right, first + 1) - left);
+  for (guint column = first + 1; column < last; column++)
+    self->cells[column] = whole;
+  if (last > first)
+    add_overlap (&self->cells[last], &whole, right - last);
 }
 
 /* Shows the last allocation in the columns before `end_column` that its hold reaches. */
@@ -212,12 +221,12 @@ tl_raster_running (TlTrace *trace,
     }
 }
 
-void
-tl_raster_lanes (const TlSeries *lanes,
-                 gsize n_lanes,
-                 const TlAxis *axis,
-                 TlCell *cells,
-                 guint n_columns)
+static void
+find_innermost (const TlSeries *lanes,
+                gsize n_lanes,
+                const TlAxis *axis,
+                TlCell *cells,
+                guint n_columns)
 {
   g_autofree TlCell *buffers = g_new (TlCell, (gsize) 2 * n_columns);
   TlCell *outer = buffers, *inner = buffers + n_columns;
@@ -252,6 +261,47 @@ tl_raster_lanes (const TlSeries *lanes,
       outer = inner;
       inner = done;
     }
+}
+
+/* The columns that one choice of the innermost span serves: more where spans are too many to be
+ * told apart. */
+static guint
+get_grain (const TlSeries *lanes, gsize n_lanes, const TlAxis *axis, guint n_columns)
+{
+  guint64 n_spans = 0;
+
+  for (gsize lane = 0;
+       lane < MIN (n_lanes, MOST_FOLDED_LANES) && n_spans < (guint64) COARSEST_GRAIN * n_columns;
+       lane++)
+    n_spans += tl_series_search (&lanes[lane], axis->end_ns)
+               - tl_series_search (&lanes[lane], axis->begin_ns);
+  return (guint) CLAMP (4 * n_spans / n_columns, 1, COARSEST_GRAIN);
+}
+
+void
+tl_raster_lanes (const TlSeries *lanes,
+                 gsize n_lanes,
+                 const TlAxis *axis,
+                 TlCell *cells,
+                 guint n_columns)
+{
+  guint grain = get_grain (lanes, n_lanes, axis, n_columns),
+        n_coarse = (n_columns + grain - 1) / grain;
+  g_autofree TlCell *coarse = grain > 1 ? g_new (TlCell, n_coarse) : NULL;
+
+  find_innermost (lanes, n_lanes, axis, grain > 1 ? coarse : cells, n_coarse);
+  if (grain == 1)
+    return;
+
+  /* Which columns are filled, and how strongly, is still exact. */
+  tl_raster_lane (&lanes[0], axis, cells, n_columns);
+  for (guint i = 0, column = 0; i < n_coarse; i++)
+    for (guint end = (guint) ((guint64) (i + 1) * n_columns / n_coarse); column < end; column++)
+      if (cells[column].context != TL_NONE && coarse[i].context != TL_NONE)
+        {
+          cells[column].context = coarse[i].context;
+          cells[column].item = coarse[i].item;
+        }
 }
 
 /* How long an allocation is shown if no other follows: long enough to bridge the gaps between

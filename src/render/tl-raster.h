@@ -32,7 +32,8 @@ void tl_raster_running (TlTrace *trace,
                         TlCell *cells,
                         guint n_columns);
 
-/* Nested lanes as one: each column shows the lane that is innermost for most of it. */
+/* Nested lanes as one: each column shows the lane that is innermost for most of it. Where there are
+ * about as many spans as columns, or more, a few neighbouring columns show the same. */
 void tl_raster_lanes (const TlSeries *lanes,
                       gsize n_lanes,
                       const TlAxis *axis,

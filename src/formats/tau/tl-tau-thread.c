@@ -273,6 +273,17 @@ add_record (TlTauThread *self, const TlTauRecord *record, guint64 offset_bytes)
   add_step (self, &step);
 }
 
+/* A sound entry of a known function, whose context the stack did not remember. */
+G_GNUC_NO_INLINE static void
+add_entry (TlTauThread *self, const TlTauRecord *record, guint64 offset_bytes)
+{
+  self->context_before = tl_span_stack_get_context (self->stack);
+  note_nesting (self,
+                tl_span_stack_enter (self->stack, (gint64) record->time_us * 1000,
+                                     self->file->call_frames[record->event]),
+                offset_bytes);
+}
+
 TlTauThread *
 tl_tau_thread_new (TlTauFile *file, guint16 node, guint16 number)
 {
@@ -320,9 +331,11 @@ tl_tau_thread_add_records (TlTauThread *self, const TlTauRecords *records, guint
                                   && tl_span_stack_try_leave (stack, time_ns, frame))))
         self->context_before = context;
       else
-        add_record (self, record,
-                    records->batch_offset_bytes
-                        + (guint64) (record - records->batch) * records->record_bytes);
+        (frame != TL_ROOT && record->time_us <= LATEST_US && record->parameter == ENTRY
+             ? add_entry
+             : add_record) (self, record,
+                            records->batch_offset_bytes
+                                + (guint64) (record - records->batch) * records->record_bytes);
     }
 
   return (guint) (record - records->batch);

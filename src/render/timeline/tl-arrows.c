@@ -3,7 +3,7 @@
 #include "tl-selection.h"
 #include "tl-timeline-private.h"
 
-#define MOST_EXAMINED 32768
+#define MOST_EXAMINED 8192
 #define PIXELS_PER_ARROW 6
 #define LEAST_BUNDLE_WIDTH 8
 #define HEAD_LENGTH 7
@@ -57,8 +57,10 @@ clip (double from, double to, double low, double high, double *enter, double *le
 {
   if (from != to)
     {
-      *enter = fmax (*enter, fmin ((low - from) / (to - from), (high - from) / (to - from)));
-      *leave = fmin (*leave, fmax ((low - from) / (to - from), (high - from) / (to - from)));
+      double at_low = (low - from) / (to - from), at_high = (high - from) / (to - from);
+
+      *enter = MAX (*enter, MIN (at_low, at_high));
+      *leave = MIN (*leave, MAX (at_low, at_high));
     }
   else if (from < low || from > high)
     {
