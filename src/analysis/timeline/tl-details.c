@@ -73,8 +73,9 @@ find_item (TlTrace *trace, const TlFocus *focus, gboolean wants_wait)
   return row;
 }
 
-static TlFocus
-focus_on_item (TlTrace *trace, guint64 row)
+/* Fails if the item describes nothing that its lane has. */
+static gboolean
+focus_on_item (TlTrace *trace, guint64 row, TlFocus *focus)
 {
   const TlColumn *items = tl_trace_get_items (trace);
   const TlSeries *lane;
@@ -83,12 +84,19 @@ focus_on_item (TlTrace *trace, guint64 row)
   lane = tl_trace_find_series (trace, (TlSeriesKind) tl_column_get (items, row, TL_ITEM_SERIES),
                                (guint32) tl_column_get (items, row, TL_ITEM_TRACK),
                                (guint32) tl_column_get (items, row, TL_ITEM_LANE));
+  if (lane == NULL)
+    return FALSE;
+
   point = tl_series_search (lane, tl_column_get (items, row, TL_ITEM_BEGIN_NS) + lane->offset_ns);
+  if (point == tl_series_get_length (lane))
+    return FALSE;
+
   while (point + 1 < tl_series_get_length (lane)
          && tl_series_get (lane, point).value < tl_column_get (items, row, TL_ITEM_DURATION_NS))
     point++;
 
-  return tl_focus_make (lane, tl_series_get (lane, point));
+  *focus = tl_focus_make (lane, tl_series_get (lane, point));
+  return TRUE;
 }
 
 static void
@@ -97,13 +105,12 @@ add_link (GArray *details, TlTrace *trace, const char *key, guint64 target)
   TlDetail detail = { .key = key, .is_link = TRUE };
   g_autofree char *track = NULL;
 
-  if (target == NO_ROW)
+  if (target == NO_ROW || !focus_on_item (trace, target, &detail.target))
     {
       add_text (details, key, _ ("Not in this trace"));
       return;
     }
 
-  detail.target = focus_on_item (trace, target);
   track = tl_trace_dup_track_path (trace, detail.target.track);
   detail.value = g_strdup_printf (
       "%s\n%s", tl_trace_get_context_function (trace, detail.target.context)->label, track);

@@ -1,6 +1,7 @@
 #include "tl-chrome-profile.h"
 #include "tl-chrome-trace.h"
 #include "tl-mpi.h"
+#include "tl-scope.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -113,6 +114,15 @@ find_owner (Collector *self, TlChromeOwner *parent, TlJsonValue value)
       owner->is_numbered = !isnan (tl_json_get_number (value));
       g_ptr_array_add (parent->threads, owner);
       g_hash_table_insert (parent->thread_ids, owner->id, owner);
+
+      /* Tracks are made only at the end, and whoever waits for the load wants to see them now. */
+      if (parent == self->trace->root)
+        {
+          g_autofree char *name = g_strjoin (" ", _ ("Process"), owner->id, NULL);
+          g_autofree char *shown = g_utf8_make_valid (name, -1);
+
+          tl_scope_note_track (NULL, shown);
+        }
     }
 
   return owner;
