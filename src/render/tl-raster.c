@@ -3,6 +3,7 @@
 /* Lanes below these are not looked at for a folded row, whose cost would else follow the depth. */
 #define MOST_FOLDED_LANES 96
 #define COARSEST_GRAIN 8
+#define FEWEST_GRAINS 160
 #define HOLD_IN_MEAN_GAPS 4
 #define HOLD_IN_PIXELS 6
 
@@ -268,14 +269,15 @@ find_innermost (const TlSeries *lanes,
 static guint
 get_grain (const TlSeries *lanes, gsize n_lanes, const TlAxis *axis, guint n_columns)
 {
-  guint64 n_spans = 0;
+  guint64 n_spans = 0, grain;
 
   for (gsize lane = 0;
        lane < MIN (n_lanes, MOST_FOLDED_LANES) && n_spans < (guint64) COARSEST_GRAIN * n_columns;
        lane++)
     n_spans += tl_series_search (&lanes[lane], axis->end_ns)
                - tl_series_search (&lanes[lane], axis->begin_ns);
-  return (guint) CLAMP (4 * n_spans / n_columns, 1, COARSEST_GRAIN);
+  grain = MIN (4 * n_spans / n_columns, n_columns / FEWEST_GRAINS);
+  return (guint) CLAMP (grain, 1, COARSEST_GRAIN);
 }
 
 void

@@ -108,6 +108,20 @@ play_late_receiver (gboolean has_fault)
   return tl_test_run_finish (&run);
 }
 
+/* In the healthy twin the longest call has others close behind. */
+static TlTrace *
+play_long_tail (gboolean has_fault)
+{
+  TlTestRun run = tl_test_run_begin (16);
+
+  for (guint rank = 0; rank < run.n_ranks; rank++)
+    for (guint step = 0; step < 3000; step++)
+      tl_test_run_call (&run, rank, "lookup",
+                        (step == 0 && rank < (has_fault ? 1 : 3) ? 110 - 25 * rank : 1) * TL_MS);
+
+  return tl_test_run_finish (&run);
+}
+
 static TlTrace *
 play_outlier (gboolean has_fault)
 {
@@ -322,6 +336,7 @@ static const Case cases[] = {
   { "idle-processor", play_idle_processor, "idle", "serial", "P/Kind 0/CPU 1", 160e6, 1 },
   { "overhead", play_overhead, "overhead", "runtime:flush", "Rank 0", N_STEPS * 10e6, 1 },
   { "small-tasks", play_small_tasks, "small-tasks", "smooth", NULL, 500e6, 2 },
+  { "long-tail", play_long_tail, "outlier", "lookup", "Rank 0", 109e6, 1 },
   { "outlier", play_outlier, "outlier", "lookup", "Rank 0", 499e6, 1 },
   { "leak", play_leak, "leak", "handle", NULL, 1e6, 1 },
   { "churn", play_churn, "churn", "handle", NULL, 1e8, 1 },

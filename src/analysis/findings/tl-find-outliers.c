@@ -14,6 +14,9 @@
 /* With more spread than this, as a share of their mean, the calls have no usual length. */
 #define MOST_DEVIATION 1.0
 
+/* Without this gap to the longest of the rest, the long calls are only the tail of very many. */
+#define LEAST_GAP 3
+
 /* The calls of one context, of which some are long. */
 typedef struct
 {
@@ -24,7 +27,8 @@ typedef struct
   double long_ns;
   double n_calls;
   double total_ns;
-  double squares; /* of the calls that are not long */
+  double squares; /* these two of the calls that are not long */
+  double next_ns;
 } Candidate;
 
 typedef struct
@@ -135,7 +139,10 @@ measure_spread (Search *self, const TlSeries *lane)
       Candidate *candidate = span.value < self->long_ns ? look_up (self, span.context) : NULL;
 
       if (candidate != NULL)
-        candidate->squares += (double) span.value * (double) span.value;
+        {
+          candidate->squares += (double) span.value * (double) span.value;
+          candidate->next_ns = MAX (candidate->next_ns, (double) span.value);
+        }
     }
 }
 
@@ -155,6 +162,14 @@ static double
 get_usual (const Candidate *self)
 {
   return (self->total_ns - self->long_ns) / (self->n_calls - self->n_long);
+}
+
+static gboolean
+has_usual_length (const Candidate *self)
+{
+  return self->squares / (self->n_calls - self->n_long)
+             <= (1 + MOST_DEVIATION * MOST_DEVIATION) * get_usual (self) * get_usual (self)
+         && get_length (self->longest) >= LEAST_GAP * self->next_ns;
 }
 
 /* A call that is long because it waits is the victim, and not the cause. */
@@ -235,9 +250,7 @@ tl_find_outliers (TlSurvey *survey)
     for_each_lane (&self, measure_spread);
 
   for (guint i = 0; i < candidates->len; i++)
-    if (look_up (&self, all[i].context) != NULL
-        && all[i].squares / (all[i].n_calls - all[i].n_long)
-               > (1 + MOST_DEVIATION * MOST_DEVIATION) * get_usual (&all[i]) * get_usual (&all[i]))
+    if (look_up (&self, all[i].context) != NULL && !has_usual_length (&all[i]))
       tl_id_map_take (&self.indices, all[i].context);
 
   /* A long call makes its callers long too. Their entries stay in the map until all are marked. */

@@ -17,6 +17,7 @@ typedef struct
   guint8 *is_touched;
   GArray *touched;
   double n_items;
+  double bin_ns;
 } Tally;
 
 static void
@@ -82,7 +83,8 @@ add_time (guint32 context, double count, double duration_ns, gpointer user_data)
     g_array_append_val (self->touched, function);
   self->is_touched[function] = TRUE;
   self->time_ns[function] += duration_ns;
-  self->n_items += count;
+  if (duration_ns < count * self->bin_ns)
+    self->n_items += count;
 }
 
 static int
@@ -179,9 +181,10 @@ tl_shares_new (TlTrace *trace,
   g_autofree double *time_ns = g_new0 (double, n_functions);
   g_autofree guint8 *is_touched = g_new0 (guint8, n_functions);
   g_autoptr (GArray) touched = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Tally tally = { trace, time_ns, is_touched, touched, 0 };
+  Tally tally = { trace, time_ns, is_touched, touched, 0, 0 };
 
   self->bin_ns = MAX (end_ns - begin_ns - 1, 0) / MAX (n_bins, 1) + 1;
+  tally.bin_ns = (double) self->bin_ns;
   self->begin_ns = begin_ns - MAX (begin_ns - tl_trace_get_begin_ns (trace), 0) % self->bin_ns;
   self->n_bins = (guint) (MAX (end_ns - self->begin_ns - 1, 0) / self->bin_ns) + 1;
   self->bins = g_hash_table_new_full (NULL, NULL, NULL, g_free);

@@ -18,7 +18,7 @@ typedef struct
 {
   TlShare top[TL_SHARES_PER_BIN]; /* the greatest, ordered by role and then by function */
   float rest;
-  float n_items; /* on each track, on average */
+  float n_items; /* that are shorter than the bin; on each track, on average */
 } TlShareBin;
 
 typedef struct

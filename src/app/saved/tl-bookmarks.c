@@ -94,6 +94,7 @@ on_show (TlBookmarks *self)
   g_autofree char *range = describe_range (self, &bookmark);
 
   gtk_label_set_text (self->range, range);
+  gtk_widget_grab_focus (GTK_WIDGET (self->name));
 }
 
 static GtkWidget *
