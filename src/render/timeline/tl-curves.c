@@ -18,6 +18,7 @@ typedef struct
   double max_value;
   int top; /* in device pixels */
   int bottom;
+  gint64 end_ns; /* of the trace, which beside a longer one is before that of the axis */
 } Plot;
 
 static Plot
@@ -30,7 +31,8 @@ make_plot (TlCanvas *canvas, const TlTimelineScene *scene, const TlRow *row)
                  MIN (row->min_value, 0),
                  MAX (row->max_value, 0),
                  (y + MARGIN) * canvas->scale,
-                 (y + row->height - 3) * canvas->scale };
+                 (y + row->height - 3) * canvas->scale,
+                 tl_trace_get_end_ns (scene->trace) };
 }
 
 static int
@@ -54,6 +56,10 @@ paint_curve (const Plot *self, const TlSeries *series, TlColor color, gboolean w
   int zero = get_y (self, 0);
 
   tl_raster_counter (series, self->axis, extents, n_columns);
+  if (self->end_ns < self->axis->end_ns)
+    n_columns = (guint) CLAMP (
+        (tl_axis_get_x (self->axis, self->end_ns) - TL_HEADER_WIDTH) * canvas->scale + 1, 0,
+        n_columns);
 
   for (guint i = 0; with_area && i < n_columns; i++)
     if (extents[i].min <= extents[i].max)
