@@ -130,8 +130,17 @@ descend (Dwarf_Die *scope, guint64 address)
   return FALSE;
 }
 
+static void
+end_data (Elf_Data *data, GStringChunk *strings)
+{
+  if (data != NULL && data->d_buf != NULL && data->d_size > 0
+      && ((const guint8 *) data->d_buf)[data->d_size - 1] != 0)
+    data->d_buf = g_string_chunk_insert_len (strings, data->d_buf, (gssize) data->d_size);
+}
+
 /* libdw follows a string to its NUL, even past the end of its section. So a section that does not
- * end in one is given to it as a copy that does. */
+ * end in one is given to it as a copy that does. Its releases differ in which of
+ * libelf's two views of a section they use. */
 static void
 end_strings (Elf *elf, GStringChunk *strings)
 {
@@ -144,14 +153,13 @@ end_strings (Elf *elf, GStringChunk *strings)
       GElf_Shdr header;
       const char *name =
           gelf_getshdr (section, &header) != NULL ? elf_strptr (elf, names, header.sh_name) : NULL;
-      Elf_Data *data = NULL;
 
       for (guint i = 0; name != NULL && i < G_N_ELEMENTS (endings); i++)
         if (strstr (name, endings[i]) != NULL)
-          data = elf_rawdata (section, NULL);
-      if (data != NULL && data->d_buf != NULL && data->d_size > 0
-          && ((const guint8 *) data->d_buf)[data->d_size - 1] != 0)
-        data->d_buf = g_string_chunk_insert_len (strings, data->d_buf, (gssize) data->d_size);
+          {
+            end_data (elf_getdata (section, NULL), strings);
+            end_data (elf_rawdata (section, NULL), strings);
+          }
     }
 }
 

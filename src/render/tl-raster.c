@@ -48,7 +48,7 @@ static void
 visit (Raster *self, const TlSeries *series, const TlAxis *axis, TlDigestFunc func)
 {
   tl_series_visit (series, axis->begin_ns, axis->end_ns,
-                   (axis->end_ns - axis->begin_ns) / self->n_columns, func, self);
+                   (axis->end_ns - axis->begin_ns) / MAX (self->n_columns, 1), func, self);
 }
 
 /* Starts from the point before the view, whose value still holds. */

@@ -53,6 +53,8 @@ tl_test_write (const char *name, gconstpointer data, gsize size_bytes)
 {
   const char *path = tl_test_path (name);
 
+  /* Replacing a file would wait for the disk. */
+  remove (path);
   g_assert_true (g_file_set_contents_full (path, size_bytes > 0 ? data : "", (gssize) size_bytes,
                                            G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
   return path;
