@@ -100,6 +100,18 @@ show_everything (TlTrace *trace, TlLabels *labels)
   cairo_surface_destroy (surface);
 }
 
+/* Measurements name the system's libraries, whose symbols would be read again for each try. */
+static const char *
+write_file (const char *name, const guint8 *bytes, gsize size_bytes)
+{
+  g_autofree guint8 *copy = g_memdup2 (bytes, size_bytes);
+
+  for (gsize i = 0; g_str_has_suffix (name, ".hpcrun") && i + 5 <= size_bytes; i++)
+    if (memcmp (copy + i, "/lib/", 5) == 0)
+      copy[i + 1] = 'n';
+  return tl_test_write (name, copy, size_bytes);
+}
+
 /* Returns how much the trace holds, or -1 if it was refused. */
 static double
 try_bytes (const Case *test,
@@ -109,8 +121,7 @@ try_bytes (const Case *test,
            gboolean *has_warnings)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TlTrace) trace =
-      tl_test_try_load (tl_test_write (test->name, bytes, size_bytes), &error);
+  g_autoptr (TlTrace) trace = tl_test_try_load (write_file (test->name, bytes, size_bytes), &error);
   g_autoptr (TlSummary) summary = trace != NULL ? tl_test_summarize (trace, NULL) : NULL;
 
   if (trace == NULL)
@@ -148,8 +159,8 @@ write_companion (const Case *test)
     {
       g_autoptr (GBytes) companion = tl_test_read (tl_test_source (test->companions[i]));
 
-      tl_test_write (strrchr (test->companions[i], '/') + 1, g_bytes_get_data (companion, NULL),
-                     g_bytes_get_size (companion));
+      write_file (strrchr (test->companions[i], '/') + 1, g_bytes_get_data (companion, NULL),
+                  g_bytes_get_size (companion));
     }
 }
 
