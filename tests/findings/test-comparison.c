@@ -135,7 +135,7 @@ test_samples (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/comparison/paths", test_paths);
   g_test_add_func ("/comparison/names", test_names);
   g_test_add_func ("/comparison/spans-against-profile", test_spans_against_profile);

@@ -100,7 +100,7 @@ test_diff (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/findings", test_findings);
   g_test_add_func ("/cli/diff", test_diff);
   return g_test_run ();

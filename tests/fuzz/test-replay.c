@@ -27,7 +27,8 @@ test_target (gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
+  tl_test_isolate ();
 
   for (const TlFuzzTarget *target = tl_fuzz_targets; target->name != NULL; target++)
     {

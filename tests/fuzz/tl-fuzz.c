@@ -21,6 +21,7 @@
 #define BEFORE_NAME "\n==> "
 #define AFTER_NAME " <==\n"
 #define MOST_FILES 16
+#define MOST_EXPORTED_TRACKS 200 /* OTF2 has two files and two large buffers for each */
 #define MOST_NAME_BYTES 100
 #define ADDRESSES_END 0x1800
 
@@ -145,7 +146,7 @@ load (TlInput *input, guint variant)
   tl_trace_get_warnings (trace, &n_warnings);
   g_assert_true (tl_trace_is_complete (trace) || n_warnings > 0);
   tl_test_show (trace, variant);
-  if (variant % 37 < TL_N_EXPORT_FORMATS)
+  if (variant % 37 < TL_N_EXPORT_FORMATS && tl_trace_get_n_tracks (trace) <= MOST_EXPORTED_TRACKS)
     export_trace (trace, (TlExportFormat) (variant % 37));
 }
 

@@ -327,6 +327,12 @@ test_cancelled (void)
   g_assert_cmpuint (tl_index_cache_trim (cache, G_MAXUINT64).size_bytes, ==, 0);
 }
 
+static void
+isolate (gpointer fixture, gconstpointer data)
+{
+  tl_test_isolate ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -346,7 +352,8 @@ main (int argc, char **argv)
                                         "tests/data/tau-profile-callpath",
                                         "tests/data/tau-counter-and-flush" };
 
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
+  tl_test_isolate ();
   for (guint i = 0; i < G_N_ELEMENTS (traces); i++)
     {
       g_autofree char *name = g_strconcat ("/index/same", strrchr (traces[i], '/'), NULL);
@@ -358,15 +365,16 @@ main (int argc, char **argv)
       g_test_add_data_func (name, traces[i], test_same);
     }
 
-  g_test_add_func ("/index/small", test_small);
-  g_test_add_func ("/index/stale", test_stale);
-  g_test_add_func ("/index/companion", test_companion);
-  g_test_add_func ("/index/damaged", test_damaged);
-  g_test_add_func ("/index/copied", test_copied);
-  g_test_add_func ("/index/together", test_together);
-  g_test_add_func ("/index/full", test_full);
-  g_test_add_func ("/index/unwritable", test_unwritable);
-  g_test_add_func ("/index/eviction", test_eviction);
-  g_test_add_func ("/index/cancelled", test_cancelled);
+  g_test_add_vtable ("/index/small", 0, NULL, isolate, (GTestFixtureFunc) test_small, NULL);
+  g_test_add_vtable ("/index/stale", 0, NULL, isolate, (GTestFixtureFunc) test_stale, NULL);
+  g_test_add_vtable ("/index/companion", 0, NULL, isolate, (GTestFixtureFunc) test_companion, NULL);
+  g_test_add_vtable ("/index/damaged", 0, NULL, isolate, (GTestFixtureFunc) test_damaged, NULL);
+  g_test_add_vtable ("/index/copied", 0, NULL, isolate, (GTestFixtureFunc) test_copied, NULL);
+  g_test_add_vtable ("/index/together", 0, NULL, isolate, (GTestFixtureFunc) test_together, NULL);
+  g_test_add_vtable ("/index/full", 0, NULL, isolate, (GTestFixtureFunc) test_full, NULL);
+  g_test_add_vtable ("/index/unwritable", 0, NULL, isolate, (GTestFixtureFunc) test_unwritable,
+                     NULL);
+  g_test_add_vtable ("/index/eviction", 0, NULL, isolate, (GTestFixtureFunc) test_eviction, NULL);
+  g_test_add_vtable ("/index/cancelled", 0, NULL, isolate, (GTestFixtureFunc) test_cancelled, NULL);
   return g_test_run ();
 }

@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static char *scratch;
@@ -247,4 +248,27 @@ tl_test_get_property (TlTrace *trace, const char *key)
     if (g_str_equal (properties[i].key, key))
       return properties[i].value;
   return NULL;
+}
+
+static char *home;
+
+static void
+remove_home (void)
+{
+  nftw (home, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+void
+tl_test_isolate (void)
+{
+  if (home == NULL)
+    {
+      home = g_dir_make_tmp ("traceloom-home-XXXXXX", NULL);
+      g_setenv ("XDG_CACHE_HOME", home, TRUE);
+      g_setenv ("XDG_CONFIG_HOME", home, TRUE);
+      atexit (remove_home);
+    }
+
+  remove_home ();
+  g_assert_cmpint (g_mkdir_with_parents (home, 0700), ==, 0);
 }

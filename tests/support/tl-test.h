@@ -11,6 +11,10 @@ const char *tl_test_source (const char *path);
  */
 const char *tl_test_path (const char *name);
 
+/* Gives the program and its children an empty cache and configuration. Call it before GLib is asked
+ * for those folders, and again to empty them. GLib's own isolation leaks its paths. */
+void tl_test_isolate (void);
+
 /* These write a scratch file and return its path. */
 const char *tl_test_write (const char *name, gconstpointer data, gsize size_bytes);
 const char *tl_test_write_text (const char *name, const char *text);

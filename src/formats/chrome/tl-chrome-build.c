@@ -276,13 +276,13 @@ add_thread (TlChromeTrace *self, TlChromeOwner *thread, guint32 process, guint p
 static void
 add_counters (TlChromeTrace *self, GHashTable *counters, guint32 track)
 {
-  GHashTableIter iter;
-  gpointer name, data;
+  /* The table's own order follows addresses, and so differs from one load to the next. */
+  g_autoptr (GList) names = g_list_sort (g_hash_table_get_keys (counters), (GCompareFunc) strcmp);
 
-  for (g_hash_table_iter_init (&iter, counters); g_hash_table_iter_next (&iter, &name, &data);)
+  for (const GList *name = names; name != NULL; name = name->next)
     {
-      const TlVector *readings = data;
-      TlSeriesWriter *writer = tl_builder_add_real_counter (self->builder, track, name);
+      const TlVector *readings = g_hash_table_lookup (counters, name->data);
+      TlSeriesWriter *writer = tl_builder_add_real_counter (self->builder, track, name->data);
 
       if (!tl_sort (readings->data, readings->length, NULL, NULL))
         tl_builder_fail (self->builder);
